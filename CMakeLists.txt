@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.25)
+project(curvegp VERSION 0.1.0 DESCRIPTION "Gaussian-process predictions from curves" LANGUAGES C CXX)
+
+option(CURVEGP_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CURVEGP_BUILD_BENCHMARKS "Build the benchmark programs" OFF)
+
+include(cmake/Toolchain.cmake)
+include(cmake/Targets.cmake)
+
+find_package(absl REQUIRED)
+
+add_subdirectory(core)
+add_subdirectory(client/cli)
+
+if(CURVEGP_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,21 @@
+// The subcommands of `curvegp`, one per file.
+#pragma once
+
+#include <functional>
+
+#include "CLI/App.hpp"
+#include "CLI/Config.hpp"
+#include "CLI/Formatter.hpp"
+#include "absl/status/status.h"
+
+namespace curvegp::cli {
+
+// Results go to stdout and everything else to stderr. `main` prints an error and exits with 1.
+struct Command {
+  const CLI::App* parser;
+  std::function<absl::Status()> run;
+};
+
+// Each adds its subcommand and flags to `app`.
+
+}  // namespace curvegp::cli

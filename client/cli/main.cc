@@ -1,0 +1,46 @@
+#include <cstdio>
+#include <vector>
+
+#include "curvegp/client/cli/command.h"
+#include "curvegp/core/gp/blas.h"
+#include "curvegp/core/status.h"
+#include "curvegp/core/version.h"
+
+namespace curvegp::cli {
+namespace {
+
+constexpr int kFailure = 1;
+constexpr int kWrongUsage = 2;
+
+absl::Status RunChosen(const std::vector<Command>& commands) {
+  CURVEGP_RETURN_IF_ERROR(PrepareBlas());
+  for (const Command& command : commands) {
+    if (command.parser->parsed()) CURVEGP_RETURN_IF_ERROR(command.run());
+  }
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    return absl::DataLossError("the output could not be written in full");
+  }
+  return absl::OkStatus();
+}
+
+int Main(int argc, char** argv) {
+  CLI::App app("Predictions with honest intervals, from spectra and other curves.", "curvegp");
+  app.set_version_flag("--version", std::string(Version()));
+  app.require_subcommand(1);
+  const std::vector<Command> commands = {};
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kWrongUsage;
+  }
+  const absl::Status status = RunChosen(commands);
+  if (status.ok()) return 0;
+  fmt::print(stderr, "curvegp: {}\n", Message(status));
+  return kFailure;
+}
+
+}  // namespace
+}  // namespace curvegp::cli
+
+int main(int argc, char** argv) { return curvegp::cli::Main(argc, argv); }

@@ -1,0 +1,23 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(TBB REQUIRED)
+pkg_check_modules(openblas REQUIRED IMPORTED_TARGET GLOBAL openblas)
+
+# What every folder speaks: statuses and matrices.
+curvegp_library(base
+  SOURCES version.cc
+  PUBLIC absl::status absl::statusor fmt::fmt Eigen3::Eigen PkgConfig::openblas)
+target_compile_definitions(curvegp_base
+  PUBLIC EIGEN_USE_BLAS
+  PRIVATE CURVEGP_VERSION="${PROJECT_VERSION}")
+
+add_subdirectory(curves)
+add_subdirectory(gp)
+
+add_library(curvegp_core INTERFACE)
+add_library(curvegp::core ALIAS curvegp_core)
+target_link_libraries(curvegp_core INTERFACE
+  curvegp::curves
+  curvegp::gp
+)

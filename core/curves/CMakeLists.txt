@@ -1,0 +1,4 @@
+curvegp_library(curves
+  SOURCES
+    sample.cc
+  PUBLIC curvegp::base)

@@ -1,0 +1,47 @@
+// Users' files, read into samples.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "curvegp/core/curves/sample.h"
+
+namespace curvegp {
+
+// A cell in a column that is neither the id nor a point of a curve.
+struct Field {
+  std::string column = {};
+  // Empty when the value is missing.
+  std::string text = {};
+  // Set when the text is a finite number, as this file spells numbers.
+  std::optional<double> number = {};
+};
+
+// One sample of a file. Its covariates are left empty: only the caller knows which fields count.
+struct Record {
+  Sample sample = {};
+  std::vector<Field> fields = {};
+  // Where it came from, for messages: "spectra.csv, row 14".
+  std::string origin = {};
+  // Not OK when this sample alone is unreadable; `sample.id` is still set.
+  absl::Status status = {};
+
+  // Letter case is ignored. NotFound, listing the columns there are, if the file lacks `column`.
+  absl::StatusOr<std::string> Text(std::string_view column) const;
+  // The same; empty for a missing value, and InvalidArgument for text that is not a number.
+  absl::StatusOr<std::optional<double>> Number(std::string_view column) const;
+};
+
+// Streams the samples of `paths` to `consume`, in order, and stops at its first error or at a
+// fault in a file as a whole.
+absl::Status ReadRecords(std::span<const std::string> paths,
+                         const std::function<absl::Status(Record)>& consume);
+
+absl::StatusOr<std::vector<Record>> ReadAllRecords(std::span<const std::string> paths);
+
+}  // namespace curvegp

@@ -1,0 +1,74 @@
+#include "curvegp/core/gp/cholesky.h"
+
+#include <algorithm>
+
+#include "curvegp/core/status.h"
+#include "lapack.h"
+
+namespace curvegp {
+namespace {
+
+// LAPACK insists on a leading dimension of at least 1, even for an empty matrix.
+int Stride(const Matrix& matrix) { return std::max(1, static_cast<int>(matrix.rows())); }
+
+}  // namespace
+
+absl::StatusOr<Cholesky> Cholesky::Factor(Matrix symmetric) {
+  const int size = static_cast<int>(symmetric.rows());
+  const int stride = Stride(symmetric);
+  int failure = 0;
+  LAPACK_dpotrf("L", &size, symmetric.data(), &stride, &failure);
+  // A NaN anywhere in a row reaches that row's diagonal entry.
+  if (failure != 0 || !symmetric.diagonal().allFinite()) {
+    return InvalidArgument("the covariance matrix is not positive definite");
+  }
+  return Cholesky(std::move(symmetric));
+}
+
+double Cholesky::LogDeterminant() const { return 2 * factor_.diagonal().array().log().sum(); }
+
+Matrix Cholesky::Solve(Matrix right) const {
+  right = Whiten(std::move(right));
+  if (right.size() > 0) factor_.triangularView<Eigen::Lower>().transpose().solveInPlace(right);
+  return right;
+}
+
+Matrix Cholesky::Whiten(Matrix right) const {
+  if (right.size() > 0) factor_.triangularView<Eigen::Lower>().solveInPlace(right);
+  return right;
+}
+
+Matrix Cholesky::Lower() const { return factor_.triangularView<Eigen::Lower>(); }
+
+Matrix Cholesky::InverseLower() const {
+  Matrix inverse = Lower();
+  const int size = static_cast<int>(inverse.rows());
+  const int stride = Stride(inverse);
+  int singular = 0;
+  LAPACK_dtrtri("L", "N", &size, inverse.data(), &stride, &singular);
+  return inverse;
+}
+
+Matrix Cholesky::Inverse() && {
+  const int size = static_cast<int>(factor_.rows());
+  const int stride = Stride(factor_);
+  int singular = 0;
+  LAPACK_dpotri("L", &size, factor_.data(), &stride, &singular);
+  Symmetrize(factor_);
+  return std::move(factor_);
+}
+
+void Symmetrize(Matrix& square) {
+  // In tiles, so that the strided side of the transpose stays in cache.
+  constexpr Index kTile = 32;
+  const Index size = square.rows();
+  for (Index left = 0; left < size; left += kTile) {
+    for (Index top = 0; top <= left; top += kTile) {
+      for (Index j = left; j < std::min(left + kTile, size); ++j) {
+        for (Index i = top; i < std::min(top + kTile, j); ++i) square(i, j) = square(j, i);
+      }
+    }
+  }
+}
+
+}  // namespace curvegp

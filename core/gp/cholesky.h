@@ -1,0 +1,38 @@
+#pragma once
+
+#include "absl/status/statusor.h"
+#include "curvegp/core/matrix.h"
+
+namespace curvegp {
+
+// A = L L^T, by LAPACK. Never adds jitter: callers bound their noise from below instead.
+class Cholesky {
+ public:
+  // Reads the lower triangle. InvalidArgument if it is not finite and positive definite.
+  static absl::StatusOr<Cholesky> Factor(Matrix symmetric);
+
+  Index size() const { return factor_.rows(); }
+  double LogDeterminant() const;
+
+  // A^-1 B.
+  Matrix Solve(Matrix right) const;
+  // L^-1 B.
+  Matrix Whiten(Matrix right) const;
+
+  Matrix Lower() const;
+  // L^-1.
+  Matrix InverseLower() const;
+  // A^-1 with both triangles filled, in the factor's own storage.
+  Matrix Inverse() &&;
+
+ private:
+  explicit Cholesky(Matrix factor) : factor_(std::move(factor)) {}
+
+  // Only the lower triangle has meaning.
+  Matrix factor_;
+};
+
+// Copies the lower triangle over the upper.
+void Symmetrize(Matrix& square);
+
+}  // namespace curvegp

@@ -1,0 +1,60 @@
+// What a model has learned, as functions to plot.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace curvegp {
+
+// A function of one variable.
+struct Profile {
+  enum class Kind {
+    // How far the prediction moves when the curve moves by its usual spread at one position.
+    kSensitivity,
+    // GP-IND's beta(t), over the curve's axis.
+    kCoefficient,
+    // GP-IND's link, over the index.
+    kLink,
+    // One of GP-FAM's additive functions, over a principal component's score.
+    kComponent,
+  };
+
+  Kind kind = Kind::kSensitivity;
+  // The curve that it belongs to.
+  std::string curve = {};
+  // For kComponent, the principal component, counted from 1.
+  int component = 0;
+  std::vector<double> x = {};
+  std::vector<double> mean = {};
+  // Empty for kSensitivity.
+  std::vector<double> stddev = {};
+};
+
+// GP-FGAM's f(x, t), whose mean along a preprocessed curve x(t) is that curve's contribution.
+struct Surface {
+  std::string curve = {};
+  std::vector<double> x = {};
+  std::vector<double> t = {};
+  // f(x[i], t[j]) is at i * t.size() + j.
+  std::vector<double> mean = {};
+  std::vector<double> stddev = {};
+};
+
+// Values are in the units of the transformed target, about its mean.
+struct MemberExplanation {
+  std::string family = {};
+  std::string preprocessing = {};
+  double weight = 0;
+  std::vector<Profile> profiles = {};
+  std::vector<Surface> surfaces = {};
+};
+
+struct Explanation {
+  std::string target = {};
+  // One per curve, of the whole average, in the target's units.
+  std::vector<Profile> sensitivities = {};
+  // Heaviest first. A family with nothing to draw has no profiles and no surfaces.
+  std::vector<MemberExplanation> members = {};
+};
+
+}  // namespace curvegp

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "curvegp/core/curves/sample.h"
+#include "curvegp/core/models/explanation.h"
+#include "curvegp/core/models/model_info.h"
+#include "curvegp/core/models/prediction.h"
+
+namespace curvegp {
+
+struct ModelParts;
+
+inline constexpr double kDefaultLevel = 0.95;
+
+// A trained model, from Train or LoadModel. Immutable and cheap to copy, so any number of threads
+// may use it at once. Every method computes on the calling thread alone.
+class Model {
+ public:
+  explicit Model(std::shared_ptr<const ModelParts> parts) : parts_(std::move(parts)) {}
+
+  const ModelInfo& info() const;
+
+  // One answer per sample, in order; a bad sample gets its own InvalidArgument. An answer does not
+  // depend, even in its last bit, on the rest of the batch. The call as a whole fails only when
+  // `level`, the probability that an interval holds, is not between 0 and 1.
+  absl::StatusOr<std::vector<absl::StatusOr<Prediction>>> Predict(
+      std::span<const Sample> samples, double level = kDefaultLevel) const;
+
+  // Empty `target` means the first. NotFound if the model has no such target.
+  absl::StatusOr<Explanation> Explain(std::string_view target = {}) const;
+
+  // Roughly the multiplications that predicting one sample takes, for scheduling.
+  size_t PredictionCost() const;
+  // Roughly the bytes that it holds.
+  size_t MemoryBytes() const;
+
+  const ModelParts& parts() const { return *parts_; }
+
+ private:
+  std::shared_ptr<const ModelParts> parts_;
+};
+
+}  // namespace curvegp

@@ -1,0 +1,38 @@
+// What a model answers for one sample.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace curvegp {
+
+// A new measurement of one target, noise included, in the target's own units.
+struct Estimate {
+  double mean = 0;
+  double stddev = 0;
+  // The central interval at the level asked for.
+  double lower = 0;
+  double upper = 0;
+  // The spread of the true value alone, without measurement noise.
+  double latent_stddev = 0;
+};
+
+// How unlike the training samples a sample is.
+struct Novelty {
+  bool outlier = false;
+  // Hotelling's T^2: the squared distance from the mean within the training curves' main
+  // components.
+  double t2 = 0;
+  // The squared residual outside those components.
+  double q = 0;
+  // Why it is an outlier; empty if it is not.
+  std::string reason = {};
+};
+
+struct Prediction {
+  // In the order of ModelInfo::targets.
+  std::vector<Estimate> estimates = {};
+  Novelty novelty = {};
+};
+
+}  // namespace curvegp
