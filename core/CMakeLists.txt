@@ -14,10 +14,12 @@ target_compile_definitions(curvegp_base
 
 add_subdirectory(curves)
 add_subdirectory(gp)
+add_subdirectory(simulation)
 
 add_library(curvegp_core INTERFACE)
 add_library(curvegp::core ALIAS curvegp_core)
 target_link_libraries(curvegp_core INTERFACE
   curvegp::curves
   curvegp::gp
+  curvegp::simulation
 )

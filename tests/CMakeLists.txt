@@ -17,3 +17,4 @@ function(curvegp_test name)
 endfunction()
 
 add_subdirectory(core/gp)
+add_subdirectory(core/simulation)

@@ -1,0 +1,5 @@
+curvegp_library(simulation
+  SOURCES
+    battery.cc
+    nir.cc
+  PUBLIC curvegp::curves)

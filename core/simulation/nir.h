@@ -1,0 +1,26 @@
+// Near-infrared spectra of minced meat: Beer-Lambert mixtures, seen through scatter.
+#pragma once
+
+#include <cstdint>
+
+#include "curvegp/core/simulation/simulation.h"
+
+namespace curvegp {
+
+// Mass fractions.
+struct Mixture {
+  double fat = 0;
+  double water = 0;
+  double protein = 0;
+  // Kelvins above room temperature. Warmth moves water's band to shorter wavelengths.
+  double warming = 0;
+
+  // Per unit of path and without scatter: the sum of each part's bands, times its fraction.
+  double Absorbance(double nanometres) const;
+};
+
+// One unnamed curve of absorbance, from 850 to 1050 nm in steps of 2, with the columns "fat",
+// "water" and "protein" in percent. Samples are independent.
+Simulation SimulateNir(size_t samples, uint64_t seed);
+
+}  // namespace curvegp

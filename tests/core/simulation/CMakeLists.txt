@@ -1,0 +1,3 @@
+curvegp_test(simulation
+  SOURCES simulation_test.cc
+  PRIVATE curvegp::simulation)
