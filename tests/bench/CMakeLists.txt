@@ -1,0 +1,13 @@
+find_package(benchmark REQUIRED)
+
+# Everything that the suites run.
+add_custom_target(benchmarks)
+add_dependencies(benchmarks curvegp)
+
+# curvegp_benchmark(NAME SOURCES ... PRIVATE ...) makes bin/bench_NAME.
+function(curvegp_benchmark name)
+  curvegp_program(bench_${name} ${ARGN})
+  add_dependencies(benchmarks bench_${name})
+endfunction()
+
+curvegp_benchmark(blas SOURCES blas.cc PRIVATE curvegp::gp)
