@@ -9,6 +9,8 @@ include(cmake/Targets.cmake)
 
 find_package(absl REQUIRED)
 
+add_subdirectory(proto)
+add_subdirectory(client)
 add_subdirectory(core)
 add_subdirectory(client/cli)
 

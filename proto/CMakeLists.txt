@@ -1,0 +1,44 @@
+find_package(Protobuf MODULE REQUIRED)
+find_package(gRPC CONFIG REQUIRED)
+
+# curvegp_proto_library(NAME [STUBS] PROTOS ... [PUBLIC ...]) makes curvegp::NAME from the messages
+# of files in this folder or, with STUBS, from their services.
+function(curvegp_proto_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "STUBS" "" "PROTOS;PUBLIC")
+  set(from ${PROJECT_SOURCE_DIR}/proto)
+  set(to ${PROJECT_BINARY_DIR}/proto)
+  if(arg_STUBS)
+    set(suffix grpc.pb)
+    set(generator --grpc_out=${to} --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>)
+  else()
+    set(suffix pb)
+    set(generator --cpp_out=${to})
+  endif()
+
+  add_library(curvegp_${name} STATIC)
+  add_library(curvegp::${name} ALIAS curvegp_${name})
+  foreach(proto ${arg_PROTOS})
+    string(REGEX REPLACE "proto$" ${suffix} stem ${to}/${proto})
+    add_custom_command(
+      OUTPUT ${stem}.cc ${stem}.h
+      COMMAND protobuf::protoc -I ${from} ${generator} ${from}/${proto}
+      DEPENDS ${from}/${proto})
+    target_sources(curvegp_${name} PRIVATE ${stem}.cc)
+  endforeach()
+  target_include_directories(curvegp_${name} SYSTEM PUBLIC $<BUILD_INTERFACE:${to}>)
+  target_link_libraries(curvegp_${name} PUBLIC protobuf::libprotobuf ${arg_PUBLIC})
+endfunction()
+
+curvegp_proto_library(messages
+  PROTOS
+    curvegp/v1/description.proto
+    curvegp/v1/prediction.proto
+    curvegp/v1/service.proto)
+curvegp_proto_library(stubs STUBS
+  PROTOS curvegp/v1/service.proto
+  PUBLIC curvegp::messages gRPC::grpc++)
+
+curvegp_proto_library(inference_messages PROTOS inference/inference.proto)
+curvegp_proto_library(inference_stubs STUBS
+  PROTOS inference/inference.proto
+  PUBLIC curvegp::inference_messages gRPC::grpc++)
