@@ -13,6 +13,7 @@ target_compile_definitions(curvegp_base
   PRIVATE CURVEGP_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(curves)
+add_subdirectory(formats)
 add_subdirectory(gp)
 add_subdirectory(simulation)
 
@@ -20,6 +21,7 @@ add_library(curvegp_core INTERFACE)
 add_library(curvegp::core ALIAS curvegp_core)
 target_link_libraries(curvegp_core INTERFACE
   curvegp::curves
+  curvegp::formats
   curvegp::gp
   curvegp::simulation
 )

@@ -16,5 +16,6 @@ function(curvegp_test name)
                        DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 endfunction()
 
+add_subdirectory(core/formats)
 add_subdirectory(core/gp)
 add_subdirectory(core/simulation)

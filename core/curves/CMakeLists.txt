@@ -1,4 +1,6 @@
 curvegp_library(curves
   SOURCES
     sample.cc
-  PUBLIC curvegp::base)
+    units.cc
+  PUBLIC curvegp::base
+  PRIVATE absl::strings)

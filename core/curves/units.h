@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "absl/status/statusor.h"
@@ -14,6 +15,9 @@ struct UnitChange {
   double operator()(double x) const { return reciprocal ? factor / x : factor * x; }
   bool identity() const { return factor == 1 && !reciprocal; }
 };
+
+// The usual spelling of a known unit: "1/cm" for "cm-1", "ohm" for "Ohms".
+std::optional<std::string_view> KnownUnit(std::string_view spelling);
 
 // The identity when either unit is unstated, or both are the same. InvalidArgument, naming both,
 // when they disagree and one cannot be turned into the other.

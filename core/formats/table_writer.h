@@ -1,0 +1,44 @@
+// Records as one clean table, in two passes, so that they need not be held in memory.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/status.h"
+#include "curvegp/core/formats/csv_writer.h"
+
+namespace curvegp {
+
+// Plan every record, then write the header, then write the same records.
+class TableWriter {
+ public:
+  // Fails if the record has failed, or states other units than an earlier one.
+  absl::Status Plan(const Record& record);
+  void WriteHeader(CsvWriter& csv);
+  // Fails if the record has a column that no planned one had.
+  absl::Status Write(const Record& record, CsvWriter& csv);
+
+ private:
+  struct CurveColumns {
+    std::string name = {};
+    Units units = {};
+    std::vector<double> positions = {};
+    absl::flat_hash_map<double, size_t> column_at = {};
+    // The grid last seen and, while writing, its columns: consecutive records mostly share one.
+    Grid grid = {};
+    std::vector<size_t> grid_columns = {};
+    bool merged = false;
+  };
+
+  absl::Status Plan(const Curve& curve);
+  absl::Status Write(const Curve& curve, CurveColumns& columns, CsvWriter& csv);
+
+  std::vector<std::string> fields_;
+  // By folded name.
+  absl::flat_hash_map<std::string, size_t> field_index_;
+  std::vector<CurveColumns> curves_;
+  absl::flat_hash_map<std::string, size_t> curve_index_;
+};
+
+}  // namespace curvegp
