@@ -3,4 +3,5 @@ find_package(CLI11 REQUIRED)
 curvegp_program(curvegp
   SOURCES
     main.cc
+    simulate.cc
   PRIVATE curvegp::core CLI11::CLI11)

@@ -17,5 +17,6 @@ struct Command {
 };
 
 // Each adds its subcommand and flags to `app`.
+Command AddSimulate(CLI::App& app);
 
 }  // namespace curvegp::cli

@@ -27,7 +27,9 @@ int Main(int argc, char** argv) {
   CLI::App app("Predictions with honest intervals, from spectra and other curves.", "curvegp");
   app.set_version_flag("--version", std::string(Version()));
   app.require_subcommand(1);
-  const std::vector<Command> commands = {};
+  const std::vector<Command> commands = {
+      AddSimulate(app),
+  };
 
   try {
     app.parse(argc, argv);
