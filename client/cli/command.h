@@ -17,6 +17,7 @@ struct Command {
 };
 
 // Each adds its subcommand and flags to `app`.
+Command AddConvert(CLI::App& app);
 Command AddSimulate(CLI::App& app);
 
 }  // namespace curvegp::cli

@@ -3,7 +3,9 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <cstdlib>
+#include <cstring>
 #include <memory>
 
 #include "absl/strings/ascii.h"
@@ -14,8 +16,6 @@ namespace curvegp {
 namespace {
 
 constexpr size_t kLongestQuote = 60;
-
-bool IsAscii(std::string_view text) { return std::ranges::all_of(text, absl::ascii_isascii); }
 
 std::string Normalised(std::string_view text, int options) {
   if (IsAscii(text)) return std::string(text);
@@ -29,6 +29,17 @@ std::string Normalised(std::string_view text, int options) {
 }
 
 }  // namespace
+
+bool IsAscii(std::string_view text) {
+  // Eight bytes at a time: every byte of every file comes through here.
+  uint64_t bits = 0;
+  for (uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+    std::memcpy(&word, text.data(), sizeof word);
+    bits |= word;
+  }
+  for (const unsigned char c : text) bits |= c;
+  return (bits & 0x8080808080808080) == 0;
+}
 
 bool IsMissing(std::string_view cell) {
   return cell.empty() ||

@@ -15,6 +15,8 @@ inline std::string_view Trim(std::string_view text) {
   return text;
 }
 
+bool IsAscii(std::string_view text);
+
 // Empty, or one of the words that mean "no value", such as NA.
 bool IsMissing(std::string_view cell);
 

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <cstdint>
 
+#include "curvegp/core/formats/cells.h"
 #include "curvegp/core/status.h"
 
 namespace curvegp {
@@ -13,29 +14,33 @@ namespace {
 constexpr std::string_view kReplacement = "\ufffd";
 // No encoding's byte grows to more than this in UTF-8.
 constexpr size_t kMostGrowth = 4;
+// uchardet believes in UTF-8 only after six multibyte characters, and a table may have one.
+constexpr int kShowings = 6;
 
 std::string EncodingOf(std::string_view bytes) {
   const std::unique_ptr<uchardet, void (*)(uchardet_t)> detector(uchardet_new(), uchardet_delete);
-  uchardet_handle_data(detector.get(), bytes.data(), bytes.size());
+  for (int i = 0; i < kShowings; ++i)
+    uchardet_handle_data(detector.get(), bytes.data(), bytes.size());
   uchardet_data_end(detector.get());
-  return uchardet_get_charset(detector.get());
+  const std::string name = uchardet_get_charset(detector.get());
+  // It names nothing for UTF-8 with four-byte characters, such as emoji.
+  return name.empty() ? "UTF-8" : name;
 }
 
 }  // namespace
 
 absl::Status Decoder::Decode(std::string_view block, std::string& text) {
-  if (block.empty()) return absl::OkStatus();
   if (converter_ == nullptr) {
-    const std::string encoding = EncodingOf(block);
-    if (encoding == "ASCII") {
+    if (IsAscii(block)) {
       text.append(block);
       return absl::OkStatus();
     }
+    const std::string encoding = EncodingOf(block);
     const iconv_t converter = iconv_open("UTF-8", encoding.c_str());
-    if (reinterpret_cast<intptr_t>(converter) != -1) converter_.reset(converter);
-    if (encoding.empty() || converter_ == nullptr) {
-      return InvalidArgument("its encoding is not recognised. Save it as text in UTF-8.");
+    if (reinterpret_cast<intptr_t>(converter) == -1) {
+      return InvalidArgument("its encoding, {}, cannot be read here. Save it in UTF-8.", encoding);
     }
+    converter_.reset(converter);
   }
   pending_.append(block);
   char* input = pending_.data();

@@ -54,12 +54,12 @@ std::optional<Part> PartNamed(std::string_view word) {
     return Part::kFrequency;
   }
   if (IsOneOf(word, {"re", "real", "z'", "z'(a)", "zre", "zr", "zreal", "rez", "realz", "re(z)",
-                     "real(z)", "zprime", "realpart", "realimpedance", "impedance'", "z1"})) {
+                     "real(z)", "zprime", "realpart", "realimpedance", "impedance'"})) {
     return Part::kReal;
   }
   if (IsOneOf(word, {"im", "imag", "imaginary", "z''", "z\"", "z''(b)", "zim", "zi", "zimag",
                      "zimg", "imz", "imagz", "im(z)", "imag(z)", "zdoubleprime", "imaginarypart",
-                     "imaginaryimpedance", "impedance''", "z2"})) {
+                     "imaginaryimpedance", "impedance''"})) {
     return Part::kImaginary;
   }
   if (IsOneOf(word, {"z", "|z|", "zmod", "modz", "zabs", "modulus", "magnitude", "impedance"})) {
@@ -117,7 +117,8 @@ NameAndUnit SplitUnit(std::string_view label) {
   }
   for (size_t at = text.find_first_of("/_ ."); at != kNone;
        at = text.find_first_of("/_ .", at + 1)) {
-    if (text[at] == '/' || KnownUnit(text.substr(at + 1)) ||
+    // The A of "Oil A" is no unit.
+    if (text[at] == '/' || (at + 2 < text.size() && KnownUnit(text.substr(at + 1))) ||
         IsOneOf(Folded(text.substr(at + 1)), {"deg", "rad"})) {
       return split(at, 1);
     }

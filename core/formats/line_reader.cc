@@ -51,6 +51,18 @@ absl::StatusOr<bool> LineReader::Next(std::string_view& line) {
   return true;
 }
 
+absl::StatusOr<bool> LineReader::SkipTo(absl::FunctionRef<bool(std::string_view)> wanted,
+                                        std::string_view& line) {
+  for (;;) {
+    CURVEGP_ASSIGN_OR_RETURN(const bool more, Next(line));
+    if (!more || wanted(line)) return more;
+  }
+}
+
+absl::StatusOr<bool> LineReader::NextFilled(std::string_view& line) {
+  return SkipTo([](std::string_view text) { return !Trim(text).empty(); }, line);
+}
+
 absl::StatusOr<std::vector<std::string_view>> LineReader::Peek(size_t count) {
   std::vector<std::pair<size_t, size_t>> extents;
   for (size_t offset = 0; extents.size() < count && offset < kMaxRowBytes &&

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "curvegp/core/formats/decoder.h"
 
@@ -24,6 +25,13 @@ class LineReader {
 
   // False at the end. `line` has no line end and is valid until the next call of any method.
   absl::StatusOr<bool> Next(std::string_view& line);
+
+  // Consumes lines up to and including the first that `wanted` accepts. False if none does.
+  absl::StatusOr<bool> SkipTo(absl::FunctionRef<bool(std::string_view)> wanted,
+                              std::string_view& line);
+
+  // The next line that is not blank.
+  absl::StatusOr<bool> NextFilled(std::string_view& line);
 
   // The coming lines that are not blank, without consuming them: `count` of them, or fewer if they
   // are very long or the file ends. Valid until the next call of any method.

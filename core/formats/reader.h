@@ -30,6 +30,8 @@ struct Record {
   std::string origin = {};
   // Not OK when this sample alone is unreadable; `sample.id` is still set.
   absl::Status status = {};
+  // What else a table of reference values may call it, best first: its file's name or its title.
+  std::vector<std::string> aliases = {};
 
   // Letter case is ignored. NotFound, listing the columns there are, if the file lacks `column`.
   absl::StatusOr<std::string> Text(std::string_view column) const;
@@ -38,9 +40,11 @@ struct Record {
 };
 
 // Streams the samples of `paths` to `consume`, in order, and stops at its first error or at a
-// fault in a file as a whole.
+// fault in a file as a whole. A path is a file in any format of docs/files.md, a folder of them,
+// or "-" for standard input. The file `except` is passed over where a folder holds it.
 absl::Status ReadRecords(std::span<const std::string> paths,
-                         const std::function<absl::Status(Record)>& consume);
+                         const std::function<absl::Status(Record)>& consume,
+                         const std::string& except = {});
 
 absl::StatusOr<std::vector<Record>> ReadAllRecords(std::span<const std::string> paths);
 

@@ -3,6 +3,7 @@
 
 #include "curvegp/core/formats/cells.h"
 #include "curvegp/core/formats/formats.h"
+#include "curvegp/core/formats/schema.h"
 #include "curvegp/core/status.h"
 
 namespace curvegp {
@@ -25,10 +26,7 @@ absl::Status ReadCurves(const Table& table, const Schema& schema, const Row& row
 
 absl::Status ReadSample(const Table& table, const Schema& schema, const Row& row, Record& record) {
   CURVEGP_RETURN_IF_ERROR(table.CheckWidth(row));
-  if (IsOneOf(Keyword(row[0]), {"total", "totals", "grandtotal", "sum"})) {
-    return InvalidArgument("{}: {} sums other rows and is not a sample. Delete or rename the row.",
-                           record.origin, Quoted(row[0]));
-  }
+  CURVEGP_RETURN_IF_ERROR(table.CheckNotSum(row));
   record.fields.reserve(schema.fields.size());
   for (const auto& [column, name] : schema.fields) {
     record.fields.push_back(MakeField(name, row[column], table.style()));
@@ -38,11 +36,16 @@ absl::Status ReadSample(const Table& table, const Schema& schema, const Row& row
 
 }  // namespace
 
-absl::Status ReadSampleRows(Table& table, const Schema& schema, const RecordSink& sink) {
+absl::Status ReadSampleRows(Table& table, bool number_rows, const RecordSink& sink) {
+  const absl::StatusOr<Schema> schema = Schema::Of(table.header(), table.style());
+  CURVEGP_RETURN_IF_ERROR(Within(table.name(), schema.status()));
+  size_t count = 0;
   return table.ForEachRow([&](const Row& row) {
     Record record{.origin = table.Place(row)};
-    if (schema.id) record.sample.id = UserText(row[*schema.id]);
-    record.status = ReadSample(table, schema, row, record);
+    ++count;
+    if (schema->id) record.sample.id = UserText(row[*schema->id]);
+    if (record.sample.id.empty() && number_rows) record.sample.id = std::to_string(count);
+    record.status = ReadSample(table, *schema, row, record);
     return sink(std::move(record));
   });
 }

@@ -8,6 +8,7 @@
 #include "curvegp/core/curves/units.h"
 #include "curvegp/core/formats/cells.h"
 #include "curvegp/core/formats/labels.h"
+#include "curvegp/core/formats/spacing.h"
 #include "curvegp/core/status.h"
 
 namespace curvegp {
@@ -62,15 +63,11 @@ absl::Status AddPosition(PositionLabel label, CurveSchema& curve, std::vector<do
 
 absl::Status SetGrid(std::vector<double> positions, std::span<const std::string_view> labels,
                      CurveSchema& curve) {
-  if (!IsMonotonic(positions)) {
-    absl::flat_hash_set<double> seen;
-    for (size_t i = 0; i < positions.size(); ++i) {
-      if (seen.insert(positions[i]).second) continue;
-      return InvalidArgument(
-          "the position {} is there twice. Remove one or, if they belong to different curves, "
-          "write each as name@position.",
-          Quoted(labels[curve.indices[i]]));
-    }
+  if (const std::optional<size_t> repeat = FindRepeat(positions)) {
+    return InvalidArgument(
+        "the position {} is there twice. Remove one or, if they belong to different curves, write "
+        "each as name@position.",
+        Quoted(labels[curve.indices[*repeat]]));
   }
   curve.grid = Grid(std::move(positions));
   return absl::OkStatus();
@@ -147,12 +144,6 @@ absl::StatusOr<Schema> Schema::Of(std::span<const std::string_view> labels, Numb
 Field MakeField(std::string column, std::string_view cell, NumberStyle style) {
   const std::optional<double> number = style.Parse(cell);
   return {std::move(column), !number && IsMissing(cell) ? "" : UserText(cell), number};
-}
-
-bool IsMonotonic(std::span<const double> positions) {
-  return positions.size() > 1 &&
-         (std::ranges::adjacent_find(positions, std::greater_equal()) == positions.end() ||
-          std::ranges::adjacent_find(positions, std::less_equal()) == positions.end());
 }
 
 }  // namespace curvegp

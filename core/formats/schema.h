@@ -37,7 +37,4 @@ struct Schema {
 
 Field MakeField(std::string column, std::string_view cell, NumberStyle style);
 
-// Whether there are two or more, and they only rise or only fall.
-bool IsMonotonic(std::span<const double> positions);
-
 }  // namespace curvegp

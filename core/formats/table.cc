@@ -167,6 +167,12 @@ absl::Status Table::CheckWidth(const Row& row) const {
           : "Name every column, and put quotes around text that holds the separator.");
 }
 
+absl::Status Table::CheckNotSum(const Row& row) const {
+  if (!IsOneOf(Keyword(row[0]), {"total", "totals", "grandtotal", "sum"})) return absl::OkStatus();
+  return InvalidArgument("{}: {} sums other rows and is not a sample. Delete or rename the row.",
+                         Place(row), Quoted(row[0]));
+}
+
 absl::StatusOr<std::optional<double>> Table::Number(const Row& row, size_t column) const {
   CURVEGP_RETURN_IF_ERROR(CheckWidth(row));
   const std::optional<double> number = style_.Parse(row[column]);

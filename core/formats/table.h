@@ -56,6 +56,8 @@ class Table {
 
   // An error unless `row` has a cell for each column and no more.
   absl::Status CheckWidth(const Row& row) const;
+  // An error if `row` is a spreadsheet's row of totals.
+  absl::Status CheckNotSum(const Row& row) const;
   // Empty for a missing value. Errors name the file, row and column. Both check the row's width.
   absl::StatusOr<std::optional<double>> Number(const Row& row, size_t column) const;
   absl::StatusOr<double> RequiredNumber(const Row& row, size_t column) const;

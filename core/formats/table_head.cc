@@ -5,6 +5,7 @@
 
 #include "curvegp/core/formats/cells.h"
 #include "curvegp/core/formats/labels.h"
+#include "curvegp/core/formats/spacing.h"
 
 namespace curvegp {
 namespace {
@@ -54,19 +55,34 @@ bool IsUnitsRow(const Row& row) {
            IsOneOf(Keyword(cell), {"", "au", "unit", "units", "deg"}) ||
            (SplitUnit(cell).unit.empty() && !UnitOf(cell).empty());
   };
-  if (std::ranges::any_of(row.cells, IsNumber)) return false;
+  // "Wavelength (nm),Abs" is a header, though "Abs" is a unit.
+  if (std::ranges::any_of(row.cells, IsNumber) || !SplitUnit(row[0]).unit.empty()) return false;
   const size_t blanks = row.cells.size() - row.Filled();
   return 2 * (std::ranges::count_if(row.cells, is_unit) - blanks) > row.Filled();
 }
 
-bool NamesIdOrAxis(const Row& row) { return FindIdColumn(row.cells) || IsAxisLabel(row[0]); }
+bool NamesIdOrAxis(const Row& row) {
+  return FindIdColumn(row.cells) || IsAxisLabel(row[0]) || row[0].empty();
+}
+
+// Whether the first of `rows` is data: all numbers or, if damaged, still in step with those below.
+bool IsBare(std::span<const Row> rows) {
+  std::vector<double> side;
+  for (const Row& row : rows.first(std::min<size_t>(rows.size(), 5))) {
+    const std::optional<double> number = ParseDecimal(row[0]);
+    if (!number) break;
+    side.push_back(*number);
+  }
+  const auto is_value = [](std::string_view cell) { return IsMissing(cell) || IsNumber(cell); };
+  return (!side.empty() && std::ranges::all_of(rows[0].cells, is_value)) ||
+         (side.size() > 2 && IsGridLike(side));
+}
 
 // The header among the rows up to `data`, the first that resembles the body.
 std::optional<size_t> FindHeader(std::span<const Row> rows, const Body& body, size_t data) {
   std::vector<size_t> candidates;
   for (size_t i = 0; i < data; ++i) {
-    const bool units = !candidates.empty() && candidates.back() + 1 == i && IsUnitsRow(rows[i]) &&
-                       !IsAxisLabel(SplitUnit(rows[i][0]).unit.empty() ? "" : rows[i][0]);
+    const bool units = !candidates.empty() && candidates.back() + 1 == i && IsUnitsRow(rows[i]);
     const bool named = rows[i].Filled() > kNarrow && FindIdColumn(rows[i].cells);
     if (!units && (named || body.CouldBeNamedBy(rows[i]))) candidates.push_back(i);
   }
@@ -85,10 +101,7 @@ std::optional<size_t> FindHeader(std::span<const Row> rows, const Body& body, si
   }
   if (!candidates.empty()) return candidates.front();
   if (data == rows.size()) return 0;
-  const bool bare = !rows[data][0].empty() && std::ranges::all_of(rows[data].cells, [](auto cell) {
-    return IsMissing(cell) || IsNumber(cell);
-  });
-  return bare ? std::nullopt : std::optional(data);
+  return IsBare(rows.subspan(data)) ? std::nullopt : std::optional(data);
 }
 
 }  // namespace

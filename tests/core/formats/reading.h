@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,16 @@ inline absl::StatusOr<std::vector<Record>> Read(std::string_view contents,
                                                 const std::string& name = "data.csv") {
   const ScratchFolder folder;
   return ReadAllRecords(std::vector{folder.Write(name, contents)});
+}
+
+inline std::string SampleFile(const std::string& name) {
+  std::ifstream file("tests/core/formats/samples/" + name, std::ios::binary);
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
+// `text` with its first `from` replaced.
+inline std::string With(std::string text, std::string_view from, std::string_view to) {
+  return text.replace(text.find(from), from.size(), to);
 }
 
 // What `write` sends to the FILE* that it is given.

@@ -1,0 +1,52 @@
+// The table of numbers in one JCAMP-DX block.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "curvegp/core/curves/sample.h"
+
+namespace curvegp {
+
+// The block's records of these names.
+struct JcampParameters {
+  std::optional<double> first_x;
+  std::optional<double> last_x;
+  std::optional<double> points;
+  std::optional<double> x_factor;
+  std::optional<double> y_factor;
+};
+
+// Decodes line by line and applies the format's checks. Errors do not name the place.
+class JcampTable {
+ public:
+  // `form` is "(X++(Y..Y))" or "(XY..XY)".
+  static absl::StatusOr<JcampTable> Start(std::string_view form, const JcampParameters& parameters);
+
+  // `line` has no comment.
+  absl::Status Add(std::string_view line);
+  absl::StatusOr<Curve> Finish() &&;
+
+ private:
+  JcampTable(const JcampParameters& parameters, bool pairs)
+      : parameters_(parameters), pairs_(pairs) {}
+
+  absl::Status AddPairs(std::string_view line);
+  absl::Status AddOrdinates(std::string_view line);
+  absl::Status CheckAbscissa(double abscissa) const;
+  absl::Status CheckOrdinate(double ordinate) const;
+  absl::Status Append(double ordinate);
+  double Position(size_t index) const;
+
+  JcampParameters parameters_;
+  bool pairs_;
+  // Unscaled. A missing ordinate is NaN.
+  std::vector<double> abscissae_;
+  std::vector<double> ordinates_;
+  // The last line ended in a difference, so the next begins with the same ordinate again.
+  bool check_due_ = false;
+};
+
+}  // namespace curvegp

@@ -1,0 +1,27 @@
+// How a run of numbers is spaced, which tells an axis from ids and from measurements.
+#pragma once
+
+#include <optional>
+#include <span>
+
+namespace curvegp {
+
+// Whether there are two or more, and they only rise or only fall.
+bool IsMonotonic(std::span<const double> numbers);
+
+// Monotonic, in steps of about one size on a linear or a logarithmic scale.
+bool IsGridLike(std::span<const double> numbers);
+
+// Positive, and at least as evenly spaced on a logarithmic scale as on a linear one.
+bool IsLogarithmic(std::span<const double> numbers);
+
+// Each is one more than the last.
+bool IsConsecutive(std::span<const double> numbers);
+
+// Consecutive from 0 or 1.
+bool IsCounting(std::span<const double> numbers);
+
+// The index of the first that equals an earlier one.
+std::optional<size_t> FindRepeat(std::span<const double> numbers);
+
+}  // namespace curvegp

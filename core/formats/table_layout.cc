@@ -1,0 +1,154 @@
+// Tells from a table's first rows which way its curves run.
+#include <algorithm>
+#include <cmath>
+
+#include "curvegp/core/formats/cells.h"
+#include "curvegp/core/formats/formats.h"
+#include "curvegp/core/formats/labels.h"
+#include "curvegp/core/formats/schema.h"
+#include "curvegp/core/formats/spacing.h"
+#include "curvegp/core/status.h"
+
+namespace curvegp {
+namespace {
+
+// Fewer ids than this may be evenly spaced by chance.
+constexpr size_t kConvincingRun = 8;
+
+enum class Layout { kSampleRows, kSampleColumns, kImpedanceRows };
+
+// The cells along one edge of a table, seen as the positions of a curve.
+struct Edge {
+  std::vector<double> positions;
+  size_t cells = 0;
+  // Positions that no id resembles: those with a curve's name or a unit.
+  size_t marked = 0;
+  // Names such as "fat" come before the first position.
+  bool led_by_names = false;
+
+  void Add(std::string_view cell, NumberStyle style) {
+    const std::optional<PositionLabel> label = ParsePositionLabel(cell, style);
+    ++cells;
+    if (!label || !(label->prefix.empty() || label->prefix == "x")) return;
+    if (positions.empty()) led_by_names = cells > 1;
+    positions.push_back(label->position);
+    marked += label->curve.empty() && label->unit.empty() ? 0 : 1;
+  }
+
+  bool Mostly(size_t count) const { return count > 1 && 2 * count >= cells; }
+};
+
+bool AreWhole(std::span<const double> numbers) {
+  return std::ranges::all_of(numbers, [](double x) { return x == std::floor(x); });
+}
+
+bool SpansDecades(std::span<const double> numbers) {
+  const auto [least, most] = std::ranges::minmax(numbers);
+  return IsLogarithmic(numbers) && most >= 100 * least;
+}
+
+Edge Side(const Table& table, size_t column) {
+  Edge edge;
+  for (const Row& row : table.coming()) edge.Add(row[column], table.style());
+  return edge;
+}
+
+Edge Top(std::span<const std::string_view> cells, NumberStyle style) {
+  Edge edge;
+  for (const std::string_view cell : cells) {
+    if (!cell.empty()) edge.Add(cell, style);
+  }
+  return edge;
+}
+
+absl::StatusOr<Layout> LayoutOfBareNumbers(Table& table) {
+  const Edge top = Top(table.coming().front().cells, table.style());
+  const Edge side = Side(table, 0);
+  if (top.cells == 2) return Layout::kSampleColumns;
+  const bool axis_down_side = IsMonotonic(side.positions) && !IsCounting(side.positions);
+  if (IsGridLike(top.positions) && !IsLogarithmic(top.positions) &&
+      (side.cells < 3 || !(top.cells == 3 ? axis_down_side : IsGridLike(side.positions)))) {
+    table.PromoteFirstRow();
+    return Layout::kSampleRows;
+  }
+  if (top.cells == 3 && IsLogarithmic(side.positions)) return Layout::kImpedanceRows;
+  if (top.cells > 3 && axis_down_side) return Layout::kSampleColumns;
+  if (top.cells > 3 && IsGridLike(top.positions) && top.positions.back() > 10 * top.positions[0]) {
+    table.PromoteFirstRow();
+    return Layout::kSampleRows;
+  }
+  return InvalidArgument(
+      "it has no header, and its numbers could be read in several ways. Add a first row such as "
+      "\"id,850,852,...\", \"wavelength,sample1,sample2,...\" or \"freq,re,im\".");
+}
+
+// For a header that could itself be positions, as it is when the samples are numbered.
+bool SideOutweighsHeader(const Table& table, const Edge& side) {
+  if (side.Mostly(side.marked)) return true;
+  if (!side.Mostly(side.positions.size()) || !IsMonotonic(side.positions) ||
+      IsCounting(side.positions)) {
+    return false;
+  }
+  if (IsAxisLabel(table.header()[0])) return true;
+  const Edge top = Top(table.header(), table.style());
+  if (top.marked > 0 || !IsGridLike(side.positions)) return false;
+  const bool numbered_samples = top.positions.empty() || IsCounting(top.positions);
+  if (numbered_samples && side.led_by_names) return true;
+  if (side.cells < kConvincingRun) return top.positions.empty() && !FindIdColumn(table.header());
+  return side.led_by_names || (AreWhole(top.positions) && !AreWhole(side.positions)) ||
+         (numbered_samples && !IsConsecutive(side.positions));
+}
+
+absl::StatusOr<Layout> LayoutWithoutPositionsOnTop(const Table& table) {
+  const std::span<const std::string_view> header = table.header();
+  const size_t axis = std::ranges::find_if(header, IsAxisLabel) - header.begin();
+  const Edge side = Side(table, axis < header.size() ? axis : 0);
+  const std::optional<size_t> id = FindIdColumn(header);
+  if (side.Mostly(side.marked)) return Layout::kSampleColumns;
+  if (side.Mostly(side.positions.size())) {
+    const bool named_axis = axis < header.size();
+    if (named_axis && id && FindRepeat(side.positions)) {
+      return InvalidArgument(
+          "it has a row per sample and position. Pivot it to a row or a column per sample.");
+    }
+    if (header.size() == 3 && !id && SpansDecades(side.positions)) {
+      return InvalidArgument(
+          "it looks like impedance, but its columns {} are not known. Name them \"freq,re,im\" or "
+          "\"freq,re,-im\".",
+          ListNames(header));
+    }
+    const bool like_ids =
+        id && !side.led_by_names && (IsConsecutive(side.positions) || !IsGridLike(side.positions));
+    if (named_axis || (!like_ids && (header.size() == 2 || IsMonotonic(side.positions)))) {
+      return Layout::kSampleColumns;
+    }
+  }
+  return Error(id ? absl::StatusCode::kFailedPrecondition : absl::StatusCode::kInvalidArgument,
+               "it has no curves: its columns are {}. Head a curve's columns with their positions "
+               "(850, 852, ... or re@1000, ...), or head a column of positions \"wavelength\".",
+               ListNames(header));
+}
+
+absl::StatusOr<Layout> LayoutOf(Table& table) {
+  if (table.header().empty()) return LayoutOfBareNumbers(table);
+  const absl::StatusOr<Schema> schema = Schema::Of(table.header(), table.style());
+  // One number is no curve, and may be the last of the notes above two bare columns.
+  if (schema.ok() && (schema->curves.empty() ||
+                      (table.header().size() == 2 && schema->curves[0].grid.size() == 1))) {
+    return NamesImpedance(table.header()) ? Layout::kImpedanceRows
+                                          : LayoutWithoutPositionsOnTop(table);
+  }
+  return SideOutweighsHeader(table, Side(table, 0)) ? Layout::kSampleColumns : Layout::kSampleRows;
+}
+
+}  // namespace
+
+absl::Status ReadAnyLayout(Table& table, bool number_rows, const RecordSink& sink) {
+  const absl::StatusOr<Layout> layout = LayoutOf(table);
+  CURVEGP_RETURN_IF_ERROR(Within(table.name(), layout.status()));
+  if (*layout == Layout::kSampleRows) return ReadSampleRows(table, number_rows, sink);
+  if (*layout == Layout::kSampleColumns) return ReadSampleColumns(table, sink);
+  return ReadImpedanceRows(table, sink);
+}
+
+}  // namespace curvegp
