@@ -3,6 +3,7 @@ project(curvegp VERSION 0.1.0 DESCRIPTION "Gaussian-process predictions from cur
 
 option(CURVEGP_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CURVEGP_BUILD_BENCHMARKS "Build the benchmark programs" OFF)
+option(CURVEGP_BUILD_FUZZERS "Build the libFuzzer targets, and everything with sanitizers (Clang)" OFF)
 
 include(cmake/Toolchain.cmake)
 include(cmake/Targets.cmake)
@@ -20,4 +21,7 @@ if(CURVEGP_BUILD_TESTS)
 endif()
 if(CURVEGP_BUILD_BENCHMARKS)
   add_subdirectory(tests/bench)
+endif()
+if(CURVEGP_BUILD_FUZZERS)
+  add_subdirectory(tests/fuzz)
 endif()

@@ -12,6 +12,12 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
 endif()
 
+if(CURVEGP_BUILD_FUZZERS)
+  add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS
+                      -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)

@@ -61,8 +61,8 @@ std::string Listed(const std::vector<std::string>& ids) {
 
 }  // namespace
 
-absl::StatusOr<ReferenceTable> ReferenceTable::Read(const std::string& path) {
-  CURVEGP_ASSIGN_OR_RETURN(Table table, Table::Open(path));
+absl::StatusOr<ReferenceTable> ReferenceTable::Read(LineReader lines) {
+  CURVEGP_ASSIGN_OR_RETURN(Table table, Table::Open(std::move(lines)));
   if (table.header().size() < 2) {
     return InvalidArgument("{}: it needs a first row that names its columns, such as \"id,fat\"",
                            table.name());

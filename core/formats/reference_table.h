@@ -15,7 +15,7 @@ namespace curvegp {
 class ReferenceTable {
  public:
   // Fails if two rows have one id and different values.
-  static absl::StatusOr<ReferenceTable> Read(const std::string& path);
+  static absl::StatusOr<ReferenceTable> Read(LineReader lines);
 
   // Gives `record` the table's columns, which are empty if no row matches it. A value in the table
   // replaces the record's own.

@@ -12,7 +12,8 @@ absl::StatusOr<std::vector<std::string>> ReadJoined(
     CURVEGP_RETURN_IF_ERROR(ReadRecords(paths, consume));
     return std::vector<std::string>();
   }
-  CURVEGP_ASSIGN_OR_RETURN(ReferenceTable table, ReferenceTable::Read(references));
+  CURVEGP_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(references));
+  CURVEGP_ASSIGN_OR_RETURN(ReferenceTable table, ReferenceTable::Read(std::move(lines)));
   const auto join = [&](Record record) {
     table.Join(record);
     return consume(std::move(record));

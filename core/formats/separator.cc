@@ -20,6 +20,10 @@ struct Evidence {
   size_t split_lines = 0;
 };
 
+bool Weaker(const Evidence& a, const Evidence& b) {
+  return std::tie(a.number_bytes, a.split_lines) < std::tie(b.number_bytes, b.split_lines);
+}
+
 // Without quotes, and with nothing inside them that could pass for a separator.
 std::string Unquoted(std::string_view line) {
   std::string text;
@@ -62,8 +66,7 @@ char FindSeparator(std::span<const std::string_view> lines) {
     sample.push_back(Unquoted(lines[i]));
   }
   const Evidence best =
-      std::ranges::max({Weigh(sample, ','), Weigh(sample, ';'), Weigh(sample, '\t')}, {},
-                       [](const Evidence& e) { return std::tie(e.number_bytes, e.split_lines); });
+      std::max({Weigh(sample, ','), Weigh(sample, ';'), Weigh(sample, '\t')}, Weaker);
   // Names have spaces in them, so blanks must do better than a real separator to count.
   const Evidence blanks = Weigh(sample, kBlanks);
   const bool rivalled = 2 * best.split_lines >= sample.size();

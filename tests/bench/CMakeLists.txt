@@ -11,3 +11,4 @@ function(curvegp_benchmark name)
 endfunction()
 
 curvegp_benchmark(blas SOURCES blas.cc PRIVATE curvegp::gp)
+curvegp_benchmark(files SOURCES files.cc PRIVATE curvegp::formats benchmark::benchmark)

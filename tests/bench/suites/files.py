@@ -1,0 +1,47 @@
+"""Reading tables and folders, beside pandas."""
+
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy
+import pandas
+
+from tests.bench.measure import Comparison, google_benchmarks, seconds_per_call
+
+POSITIONS = numpy.arange(1100, 2500, 2)
+ROWS = 3000
+FILES = 300
+
+
+def compare(work: str, path: Path, peer: Callable[[], object]) -> Comparison:
+    files = list(path.iterdir()) if path.is_dir() else [path]
+    megabytes = sum(file.stat().st_size for file in files) / 1e6
+    ours = google_benchmarks("files", path)[str(path)]["seconds"]
+    theirs = seconds_per_call(peer, repeats=3)
+    return Comparison(work, megabytes / ours, "pandas.read_csv", megabytes / theirs, "MB/s")
+
+
+def run() -> Iterator[Comparison]:
+    values = numpy.random.default_rng(0).uniform(0.2, 3, (ROWS, len(POSITIONS))).round(6)
+    spectra = pandas.DataFrame(values, columns=POSITIONS).rename_axis("id")
+    with tempfile.TemporaryDirectory() as scratch:
+        plain, european, folder = (Path(scratch, name) for name in ("a.csv", "b.csv", "folder"))
+        spectra.to_csv(plain)
+        european.write_text(plain.read_text().replace(",", ";").replace(".", ","), newline="\r\n")
+        folder.mkdir()
+        for row in range(FILES):
+            spectra.iloc[row].to_csv(folder / f"{row}.csv", header=False)
+
+        shape = f"{ROWS:,} x {len(POSITIONS)}"
+        yield compare(f"Read CSV, {shape}", plain, lambda: pandas.read_csv(plain))
+        yield compare(
+            "The same, with decimal commas and CRLF",
+            european,
+            lambda: pandas.read_csv(european, sep=";", decimal=","),
+        )
+        yield compare(
+            f"Read {FILES} two-column files",
+            folder,
+            lambda: [pandas.read_csv(file, header=None) for file in folder.iterdir()],
+        )
