@@ -11,17 +11,22 @@ if ! command -v apt-get >/dev/null; then
 fi
 
 missing=()
-for group in "$@"; do
-  packages=$(sed -n "/^\[$group\]/,/^\[/{/^[a-z0-9]/p}" "$list")
-  if [[ -z $packages ]]; then
-    echo "$list has no group '$group'." >&2
+find_missing() {
+  local entries entry
+  entries=$(sed -n "/^\[$1\]/,/^\[/{/^[a-z0-9+]/p}" "$list")
+  if [[ -z $entries ]]; then
+    echo "$list has no group '$1'." >&2
     exit 2
   fi
-  for package in $packages; do
-    state=$(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null || true)
-    [[ $state == installed ]] || missing+=("$package")
+  for entry in $entries; do
+    if [[ $entry == +* ]]; then
+      find_missing "${entry#+}"
+    elif [[ $(dpkg-query -W -f='${db:Status-Status}' "$entry" 2>/dev/null) != installed* ]]; then
+      missing+=("$entry")
+    fi
   done
-done
+}
+for group in "$@"; do find_missing "$group"; done
 ((${#missing[@]} > 0)) || exit 0
 
 echo "Installing ${missing[*]}" >&2
