@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <string>
+#include <utility>
 
 #include "curvegp/core/formats/cells.h"
 #include "curvegp/core/formats/limits.h"
@@ -142,15 +143,17 @@ absl::Status JcampTable::AddOrdinates(std::string_view line) {
   return absl::OkStatus();
 }
 
-absl::Status JcampTable::CheckAbscissa(double abscissa) const {
+absl::Status JcampTable::CheckAbscissa(double abscissa) {
   if (ordinates_.size() == *parameters_.points) return absl::OkStatus();
   const double factor = parameters_.x_factor.value_or(1);
   const double expected = Position(ordinates_.size() - (check_due_ ? 1 : 0));
-  // Writers round the abscissa, and some give that of the neighbouring point.
+  // Writers round the abscissa, give that of the next point, or add up a rounded step. A lost or
+  // misplaced line shows as a jump.
+  const double earlier_drift = std::exchange(drift_, abscissa * factor - expected);
   const double rounding = abscissa == std::floor(abscissa) ? std::abs(factor) : 0;
   const double slack =
-      1.5 * std::abs(Position(1) - Position(0)) + rounding + 1e-5 * std::abs(expected);
-  if (std::abs(abscissa * factor - expected) <= slack) return absl::OkStatus();
+      2 * std::abs(Position(1) - Position(0)) + rounding + 1e-4 * std::abs(expected);
+  if (std::abs(drift_ - earlier_drift) <= slack) return absl::OkStatus();
   return InvalidArgument("the line starts at {:g} where {:g} is due; the file is damaged",
                          abscissa * factor, expected);
 }
@@ -197,6 +200,7 @@ absl::StatusOr<Curve> JcampTable::Finish() && {
       return InvalidArgument("point {} is out of range", i + 1);
     }
   }
+  AverageRepeats(positions, ordinates_);
   if (const std::optional<size_t> repeat = FindRepeat(positions)) {
     return InvalidArgument("the position {} is there twice", positions[*repeat]);
   }

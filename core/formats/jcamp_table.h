@@ -35,7 +35,7 @@ class JcampTable {
 
   absl::Status AddPairs(std::string_view line);
   absl::Status AddOrdinates(std::string_view line);
-  absl::Status CheckAbscissa(double abscissa) const;
+  absl::Status CheckAbscissa(double abscissa);
   absl::Status CheckOrdinate(double ordinate) const;
   absl::Status Append(double ordinate);
   double Position(size_t index) const;
@@ -47,6 +47,8 @@ class JcampTable {
   std::vector<double> ordinates_;
   // The last line ended in a difference, so the next begins with the same ordinate again.
   bool check_due_ = false;
+  // How far the last line's abscissa was from its position.
+  double drift_ = 0;
 };
 
 }  // namespace curvegp

@@ -65,4 +65,20 @@ std::optional<size_t> FindRepeat(std::span<const double> numbers) {
   return std::nullopt;
 }
 
+void AverageRepeats(std::vector<double>& positions, std::vector<double>& values) {
+  size_t kept = 0;
+  double run = 1;
+  for (size_t i = 0; i < positions.size(); ++i) {
+    if (kept > 0 && positions[i] == positions[kept - 1]) {
+      values[kept - 1] = std::lerp(values[kept - 1], values[i], 1 / ++run);
+    } else {
+      run = 1;
+      positions[kept] = positions[i];
+      values[kept++] = values[i];
+    }
+  }
+  positions.resize(kept);
+  values.resize(kept);
+}
+
 }  // namespace curvegp

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <span>
+#include <vector>
 
 namespace curvegp {
 
@@ -23,5 +24,8 @@ bool IsCounting(std::span<const double> numbers);
 
 // The index of the first that equals an earlier one.
 std::optional<size_t> FindRepeat(std::span<const double> numbers);
+
+// Leaves one of each run of equal positions, with the mean of their values.
+void AverageRepeats(std::vector<double>& positions, std::vector<double>& values);
 
 }  // namespace curvegp

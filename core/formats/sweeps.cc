@@ -76,24 +76,18 @@ absl::StatusOr<std::vector<Sweep>> SplitSweeps(std::span<const ImpedancePoint> p
 }
 
 Record SweepRecord(Sweep sweep, const std::string& file) {
-  std::vector<double> frequencies;
-  Curve real{.name = "re", .units = {"Hz", "ohm"}};
-  Curve imaginary{.name = "im", .units = real.units};
-  double repeats = 1;
-  for (const ImpedancePoint& point : sweep) {
-    if (!frequencies.empty() && frequencies.back() == point.frequency) {
-      ++repeats;
-      real.values.back() = std::lerp(real.values.back(), point.real, 1 / repeats);
-      imaginary.values.back() = std::lerp(imaginary.values.back(), point.imaginary, 1 / repeats);
-      continue;
+  const auto curve = [&](const char* name, double ImpedancePoint::*part) {
+    std::vector<double> frequencies;
+    std::vector<double> values;
+    for (const ImpedancePoint& point : sweep) {
+      frequencies.push_back(point.frequency);
+      values.push_back(point.*part);
     }
-    repeats = 1;
-    frequencies.push_back(point.frequency);
-    real.values.push_back(point.real);
-    imaginary.values.push_back(point.imaginary);
-  }
-  real.grid = imaginary.grid = Grid(std::move(frequencies));
-  return {.sample = {.curves = {std::move(real), std::move(imaginary)}},
+    AverageRepeats(frequencies, values);
+    return Curve{name, Grid(std::move(frequencies)), std::move(values), {"Hz", "ohm"}};
+  };
+  return {.sample = {.curves = {curve("re", &ImpedancePoint::real),
+                                curve("im", &ImpedancePoint::imaginary)}},
           .origin = fmt::format("{}, sweep from line {}", file, sweep.front().line)};
 }
 

@@ -32,6 +32,11 @@ TEST(Jcamp, EachBlockIsASampleWithItsOwnFactorsAndValues) {
   EXPECT_EQ(records->at(0).sample.curves[0].units.axis, "nm");
 }
 
+TEST(Jcamp, APositionGivenTwiceInARowGetsTheMean) {
+  EXPECT_EQ(Converted("##TITLE=\n##XYPOINTS=(XY..XY)\n1,5 2,1 2,2 2,6 3,7\n##END="),
+            "id,1,2,3\ndata,5,3,7\n");
+}
+
 TEST(Jcamp, DamageIsNamed) {
   EXPECT_THAT(Converted(Block("10a0K2KT\n13A7U\n16A5")),
               HasSubstr("line 7: the check value is 17"));
