@@ -86,6 +86,7 @@ std::optional<PositionLabel> ParsePositionLabel(std::string_view label, NumberSt
   }
   if (label.size() > kLongestLabel) return std::nullopt;
   PositionLabel parsed;
+  bool negative = false;
   if (const size_t at = label.rfind('@'); at != kNone) {
     parsed.curve = UserText(Trim(label.substr(0, at)));
     label.remove_prefix(at + 1);
@@ -93,9 +94,13 @@ std::optional<PositionLabel> ParsePositionLabel(std::string_view label, NumberSt
     const size_t letters = std::ranges::find_if_not(label, absl::ascii_isalpha) - label.begin();
     parsed.prefix = Folded(label.substr(0, letters));
     label.remove_prefix(letters);
-    if (letters > 0 && label.find_first_of("_.-") == 0) label.remove_prefix(1);
+    // R writes -18 as X.18.
+    const size_t gap = letters > 0 && label.find_first_of("_.-") == 0 ? 1 : 0;
+    negative = gap == 1 && parsed.prefix == "x" && label[0] != '_';
+    label.remove_prefix(gap);
   }
   if (!ParseQuantity(Trim(label), style, parsed)) return std::nullopt;
+  if (negative) parsed.position = -parsed.position;
   if (parsed.prefix == "nm") parsed.unit = "nm";
   return parsed;
 }

@@ -14,6 +14,8 @@ namespace {
 
 // Fewer ids than this may be evenly spaced by chance.
 constexpr size_t kConvincingRun = 8;
+// In nanometres. Wavenumbers start higher still.
+constexpr double kLeastWavelength = 180;
 
 enum class Layout { kSampleRows, kSampleColumns, kImpedanceRows };
 
@@ -82,21 +84,33 @@ absl::StatusOr<Layout> LayoutOfBareNumbers(Table& table) {
       "\"id,850,852,...\", \"wavelength,sample1,sample2,...\" or \"freq,re,im\".");
 }
 
+// Whether `numbers` are positions and not ids. Every fifth id, as a test set has, is evenly spaced
+// too, but starts near zero.
+bool UnlikeIds(std::span<const double> numbers) {
+  if (!IsGridLike(numbers)) return false;
+  if (!AreWhole(numbers)) return true;
+  const double step = numbers[1] - numbers[0];
+  const auto uneven = [&](double a, double b) { return b - a != step; };
+  return step != 1 && std::ranges::adjacent_find(numbers, uneven) == numbers.end() &&
+         std::ranges::min(numbers) >= std::max(kLeastWavelength, 20 * step);
+}
+
 // For a header that could itself be positions, as it is when the samples are numbered.
 bool SideOutweighsHeader(const Table& table, const Edge& side) {
   if (side.Mostly(side.marked)) return true;
-  if (!side.Mostly(side.positions.size()) || !IsMonotonic(side.positions) ||
-      IsCounting(side.positions)) {
-    return false;
-  }
-  if (IsAxisLabel(table.header()[0])) return true;
+  if (!side.Mostly(side.positions.size()) || !IsMonotonic(side.positions)) return false;
   const Edge top = Top(table.header(), table.style());
-  if (top.marked > 0 || !IsGridLike(side.positions)) return false;
-  const bool numbered_samples = top.positions.empty() || IsCounting(top.positions);
-  if (numbered_samples && side.led_by_names) return true;
-  if (side.cells < kConvincingRun) return top.positions.empty() && !FindIdColumn(table.header());
-  return side.led_by_names || (AreWhole(top.positions) && !AreWhole(side.positions)) ||
-         (numbered_samples && !IsConsecutive(side.positions));
+  const bool numbered_samples = IsConsecutive(top.positions);
+  if (IsAxisLabel(table.header()[0])) return numbered_samples || !IsCounting(side.positions);
+  const bool has_fields = !top.positions.empty() && top.cells > top.positions.size() + 1;
+  if (top.marked > 0 || has_fields || !AreWhole(top.positions)) return false;
+  if (side.led_by_names) return numbered_samples && IsGridLike(side.positions);
+  if (top.positions.empty() && !FindIdColumn(table.header())) {
+    return UnlikeIds(side.positions) || side.positions[0] >= kLeastWavelength;
+  }
+  if (side.cells < kConvincingRun || !UnlikeIds(side.positions)) return false;
+  // Whole numbers under "id" are ids, however they are spaced.
+  return !AreWhole(side.positions) || (numbered_samples && Keyword(table.header()[0]) != "id");
 }
 
 absl::StatusOr<Layout> LayoutWithoutPositionsOnTop(const Table& table) {
@@ -117,8 +131,7 @@ absl::StatusOr<Layout> LayoutWithoutPositionsOnTop(const Table& table) {
           "\"freq,re,-im\".",
           ListNames(header));
     }
-    const bool like_ids =
-        id && !side.led_by_names && (IsConsecutive(side.positions) || !IsGridLike(side.positions));
+    const bool like_ids = id && !side.led_by_names && !UnlikeIds(side.positions);
     if (named_axis || (!like_ids && (header.size() == 2 || IsMonotonic(side.positions)))) {
       return Layout::kSampleColumns;
     }

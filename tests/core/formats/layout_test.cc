@@ -64,6 +64,16 @@ TEST(SampleRows, AreNotMistakenForColumns) {
   EXPECT_EQ(Converted("850,852,854\n1,2,3\n4,5,6\n"), "id,850,852,854\n1,1,2,3\n2,4,5,6\n");
 }
 
+TEST(SampleRows, StayRowsWhenAnySubsetOfIdsIsTaken) {
+  for (const bool every_fifth : {false, true}) {
+    std::string table = "id,1,2,3\n";
+    for (int id = 200; id < 500; ++id) {
+      if ((id % 5 == 0) == every_fifth) table += fmt::format("{},0.5,1,2\n", id);
+    }
+    EXPECT_EQ(Converted(table), table);
+  }
+}
+
 TEST(Layout, WhatCannotBeToldIsRefused) {
   EXPECT_THAT(Converted("850,1,9\n852,3,4\n854,5,6\n"), HasSubstr("no header"));
   EXPECT_THAT(Converted("f,Z1,Z2\n1,1,1\n10,2,2\n100,3,3\n"), HasSubstr("looks like impedance"));
