@@ -150,7 +150,7 @@ class Parser {
     std::erase_if(text, [](char c) { return c == '<' || c == '>'; });
     if (!text.starts_with('(') || !text.ends_with(')')) return;
     std::vector<std::string_view> cells;
-    SplitCells(std::string_view(text).substr(1, text.size() - 2), ',', cells);
+    SplitCells(std::string_view{text}.substr(1, text.size() - 2), ',', cells);
     if (cells.size() < 2 || cells.size() > 3 || cells[0].empty()) return;
     blocks_.back().record.fields.push_back(MakeField(UserText(cells[0]), cells[1], {}));
   }

@@ -45,7 +45,7 @@ std::string LineReader::Place() const { return fmt::format("{}, line {}", name_,
 absl::StatusOr<bool> LineReader::Next(std::string_view& line) {
   CURVEGP_ASSIGN_OR_RETURN(const size_t length, LineLength(0));
   if (length == kNone) return false;
-  line = std::string_view(text_).substr(start_, length);
+  line = std::string_view{text_}.substr(start_, length);
   start_ += length + 1;
   ++line_number_;
   return true;
@@ -69,7 +69,7 @@ absl::StatusOr<std::vector<std::string_view>> LineReader::Peek(size_t count) {
                           (offset < kPeekBytes || extents.size() < kLeastPeekLines);) {
     CURVEGP_ASSIGN_OR_RETURN(const size_t length, LineLength(offset));
     if (length == kNone) break;
-    if (!Trim(std::string_view(text_).substr(start_ + offset, length)).empty()) {
+    if (!Trim(std::string_view{text_}.substr(start_ + offset, length)).empty()) {
       extents.emplace_back(offset, length);
     }
     offset += length + 1;
