@@ -6,7 +6,7 @@ pkg_check_modules(openblas REQUIRED IMPORTED_TARGET GLOBAL openblas)
 
 # What every folder speaks: statuses and matrices.
 curvegp_library(base
-  SOURCES version.cc
+  SOURCES symmetric_eigen.cc version.cc
   PUBLIC absl::status absl::statusor fmt::fmt Eigen3::Eigen PkgConfig::openblas)
 target_compile_definitions(curvegp_base
   PUBLIC EIGEN_USE_BLAS

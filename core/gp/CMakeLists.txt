@@ -1,10 +1,21 @@
+find_package(hwy REQUIRED)
 pkg_check_modules(nlopt REQUIRED IMPORTED_TARGET GLOBAL nlopt)
 
 curvegp_library(gp
   SOURCES
     blas.cc
     cholesky.cc
+    evidence.cc
+    expression_values.cc
+    gram.cc
+    kernel.cc
     kernel_expression.cc
+    noise.cc
     optimizer.cc
+    packed_matrix.cc
+    pairs.cc
+    posterior.cc
+    relevance.cc
+    simd.cc
   PUBLIC curvegp::base
-  PRIVATE absl::strings PkgConfig::nlopt TBB::tbb)
+  PRIVATE absl::strings hwy::hwy PkgConfig::nlopt TBB::tbb)

@@ -13,6 +13,8 @@ namespace curvegp {
 namespace {
 
 constexpr double kRestartStddev = 1.5;
+// A dense Hessian needs the fewest evaluations, but its cost grows with the cube of the parameters.
+constexpr size_t kMostDense = 64;
 
 bool EndsSearch(const absl::Status& status) {
   return absl::IsCancelled(status) || absl::IsDeadlineExceeded(status);
@@ -33,7 +35,9 @@ class Descent {
         upper_(Column(parameters, &Parameter::upper)),
         prior_mean_(Starts(parameters)),
         prior_precision_(Column(parameters, &Parameter::prior_stddev).array().square().inverse()),
-        nlopt_(nlopt_create(NLOPT_LD_SLSQP, parameters.size()), nlopt_destroy) {}
+        nlopt_(nlopt_create(parameters.size() > kMostDense ? NLOPT_LD_LBFGS : NLOPT_LD_SLSQP,
+                            parameters.size()),
+               nlopt_destroy) {}
 
   absl::StatusOr<Minimum> Run(const Vector& start, const SearchOptions& options) {
     Vector point = start.cwiseMax(lower_).cwiseMin(upper_);

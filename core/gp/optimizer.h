@@ -22,6 +22,9 @@ struct Parameter {
   double prior_stddev = std::numeric_limits<double>::infinity();
 };
 
+// A coordinate that the search leaves alone.
+inline Parameter Pinned(double value) { return {.start = value, .lower = value, .upper = value}; }
+
 // A negative log likelihood at `point`; fills `gradient`. An error, such as a matrix that does not
 // factorise, makes the search step back, except that Cancelled and DeadlineExceeded end it.
 // Several threads call it at once.

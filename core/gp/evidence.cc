@@ -1,0 +1,71 @@
+#include "curvegp/core/gp/evidence.h"
+
+#include <cmath>
+
+#include "curvegp/core/gp/cholesky.h"
+#include "curvegp/core/gp/gram.h"
+#include "curvegp/core/gp/posterior.h"
+#include "curvegp/core/status.h"
+
+namespace curvegp {
+namespace {
+
+constexpr Parameter kLogNoise = {.start = -3, .lower = -20, .upper = 2, .prior_stddev = 4};
+
+}  // namespace
+
+Evidence::Evidence(std::vector<Term> terms, Vector targets, Noise noise)
+    : terms_(std::move(terms)), targets_(std::move(targets)), noise_(std::move(noise)) {
+  const auto append = [&](const std::vector<Parameter>& more) {
+    parameters_.insert(parameters_.end(), more.begin(), more.end());
+    return std::ssize(more);
+  };
+  for (const Term& term : terms_) {
+    slots_.push_back({.first = std::ssize(parameters_),
+                      .warp = term.warp ? append(term.warp->Parameters()) : 0,
+                      .kernel = append(term.kernel.Parameters(term.priors))});
+  }
+  parameters_.push_back(kLogNoise);
+}
+
+Evidence::Setting Evidence::At(const Vector& point) const {
+  Setting setting{{}, std::exp(point[point.size() - 1])};
+  for (size_t t = 0; t < terms_.size(); ++t) {
+    const auto [first, warp, kernel] = slots_[t];
+    setting.terms.push_back(
+        {point.segment(first, warp), terms_[t].kernel.At(point.segment(first + warp, kernel))});
+  }
+  return setting;
+}
+
+absl::StatusOr<double> Evidence::operator()(const Vector& point, Vector& gradient) const {
+  const Setting setting = At(point);
+  std::vector<Warp::Output> warped(terms_.size());
+  std::vector<Gram> grams;
+  Matrix covariance = Matrix::Constant(targets_.size(), targets_.size(), kMeanVariance);
+  for (size_t t = 0; t < terms_.size(); ++t) {
+    const Term& term = terms_[t];
+    if (term.warp) warped[t] = term.warp->Apply(setting.terms[t].warp, term.inputs);
+    grams.emplace_back(setting.terms[t].kernel, term.warp ? warped[t].features : term.inputs)
+        .AddTo(covariance);
+  }
+  noise_.AddTo(setting.noise_variance, covariance);
+
+  CURVEGP_ASSIGN_OR_RETURN(Cholesky cholesky, Cholesky::Factor(std::move(covariance)));
+  const Vector alpha = cholesky.Solve(targets_);
+  const double value = NegativeLogLikelihood(cholesky, targets_, alpha);
+  Matrix weights = std::move(cholesky).Inverse();
+  for (Index j = 0; j < alpha.size(); ++j) weights.col(j) = (weights.col(j) - alpha[j] * alpha) / 2;
+
+  gradient.resize(point.size());
+  gradient[point.size() - 1] = noise_.Pullback(setting.noise_variance, weights);
+  for (size_t t = 0; t < terms_.size(); ++t) {
+    const auto [first, warp, kernel] = slots_[t];
+    const Matrix by_features =
+        grams[t].Pullback(weights, warp > 0, gradient.segment(first + warp, kernel));
+    if (warp > 0) gradient.segment(first, warp) = warped[t].pullback(by_features);
+  }
+  return value;
+}
+
+}  // namespace curvegp

@@ -1,0 +1,32 @@
+// A kernel on all pairs of training points. Works in tiles, which stay in cache and skip the upper
+// triangle, so no second n x n matrix is ever formed.
+#pragma once
+
+#include <vector>
+
+#include "curvegp/core/gp/kernel.h"
+
+namespace curvegp {
+
+// The prior variance of the constant mean, which every model has and integrates out. Targets are
+// standardised.
+inline constexpr double kMeanVariance = 1;
+
+class Gram {
+ public:
+  // `kernel` has all its hyperparameters set.
+  Gram(Kernel kernel, const MatrixView& features);
+
+  // Adds to the lower triangle, and to some entries above it.
+  void AddTo(Matrix& covariance) const;
+
+  // Differentiates sum_ij weights_ij K_ij for symmetric `weights`. Writes the derivatives with
+  // respect to the kernel's parameters, and returns those with respect to the features if `moving`.
+  Matrix Pullback(const Matrix& weights, bool moving, Eigen::Ref<Vector> by_parameters) const;
+
+ private:
+  Kernel kernel_;
+  std::vector<Points> tiles_;
+};
+
+}  // namespace curvegp

@@ -1,0 +1,80 @@
+#include "curvegp/core/gp/pairs.h"
+
+namespace curvegp {
+
+Points::Points(Matrix coordinates)
+    : coordinates_(std::move(coordinates)),
+      transposed_(coordinates_.transpose()),
+      squared_norms_(coordinates_.colwise().squaredNorm()) {}
+
+const Array& Pairs::inner_products() {
+  if (inner_products_.size() > 0) return inner_products_;
+  if (dimension_ == 1) {
+    const Vector a = a_.coordinates_.row(first_);
+    inner_products_ = a.lazyProduct(b_.row(first_));
+  } else {
+    inner_products_.resize(rows(), cols());
+    a_.transposed_.MultiplyInto(b_, inner_products_.matrix());
+  }
+  return inner_products_;
+}
+
+const Array& Pairs::squared_distances() {
+  if (squared_distances_.size() > 0) return squared_distances_;
+  if (dimension_ == 1) {
+    squared_distances_ = Differences(0);
+    return squared_distances_ = squared_distances_.square();
+  }
+  // |a|^2 + |b|^2 - 2 a.b leaves rounding where points coincide, which a square root would blow up.
+  // Leaning by a little more than that rounding makes it exactly zero.
+  constexpr double kLean = 1 - 4e-15;
+  const Array& products = inner_products();
+  squared_distances_.resize(rows(), cols());
+  for (Index j = 0; j < cols(); ++j) {
+    squared_distances_.col(j) =
+        (kLean * (a_.squared_norms_.array() + b_.col(j).squaredNorm()) - 2 * products.col(j))
+            .max(0);
+  }
+  return squared_distances_;
+}
+
+Array Pairs::Differences(Index k) const {
+  const Eigen::ArrayXd a = a_.coordinates_.row(first_ + k);
+  Array differences(rows(), cols());
+  for (Index j = 0; j < cols(); ++j) differences.col(j) = a - b_(first_ + k, j);
+  return differences;
+}
+
+void Pairs::Pullback(Adjoint adjoint, Matrix& a_gradient, Matrix& b_gradient) const {
+  const Matrix a = a_.coordinates_.middleRows(first_, dimension_);
+  const Matrix b = b_.middleRows(first_, dimension_);
+  auto by_a = a_gradient.middleRows(first_, dimension_);
+  auto by_b = b_gradient.middleRows(first_, dimension_);
+
+  if (Array& by_distance = adjoint.squared_distances; by_distance.size() > 0) {
+    const Vector row_sums = by_distance.matrix() * Vector::Ones(cols());
+    const Vector column_sums = by_distance.matrix().transpose() * Vector::Ones(rows());
+    by_a += 2 * a * row_sums.asDiagonal();
+    by_b += 2 * b * column_sums.asDiagonal();
+    by_distance *= -2;
+    Accumulate(adjoint.inner_products, std::move(by_distance));
+  }
+  if (adjoint.inner_products.size() > 0) {
+    by_a.noalias() += b * adjoint.inner_products.matrix().transpose();
+    by_b.noalias() += a * adjoint.inner_products.matrix();
+  }
+  for (Index k = 0; k < std::ssize(adjoint.differences); ++k) {
+    by_a.row(k) += adjoint.differences[k].rowwise().sum().matrix().transpose();
+    by_b.row(k) -= adjoint.differences[k].colwise().sum().matrix();
+  }
+}
+
+void Accumulate(Array& sum, Array term) {
+  if (sum.size() == 0) {
+    sum = std::move(term);
+  } else {
+    sum += term;
+  }
+}
+
+}  // namespace curvegp
