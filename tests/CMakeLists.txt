@@ -16,6 +16,7 @@ function(curvegp_test name)
                        DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 endfunction()
 
+add_subdirectory(core/curves)
 add_subdirectory(core/formats)
 add_subdirectory(core/gp)
 add_subdirectory(core/simulation)

@@ -1,0 +1,42 @@
+// Choosing the axis that a model reads, from the training curves.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "curvegp/core/curves/axis.h"
+
+namespace curvegp {
+
+// Positions from `low` to `high`, both included, in the curves' own unit.
+struct Range {
+  double low = 0;
+  double high = 0;
+};
+
+struct RangeFilter {
+  // Empty keeps everything.
+  std::vector<Range> keep = {};
+  std::vector<Range> exclude = {};
+  // Outer limits for single curves, by name.
+  std::map<std::string, Range> bounds = {};
+
+  bool Passes(const std::string& curve, double position) const;
+};
+
+struct CommonAxis {
+  Axis axis;
+  // Tells the user when the axis was cut to the range that every sample covers; else empty.
+  std::string note;
+};
+
+// Takes the grid that most samples have, and of it the points that pass `filter` and that every
+// sample covers. InvalidArgument, naming the shortest sample, if that loses over half the points.
+absl::StatusOr<CommonAxis> ChooseAxis(std::span<const Sample* const> samples,
+                                      const std::string& name, bool alone,
+                                      const RangeFilter& filter);
+
+}  // namespace curvegp

@@ -1,0 +1,32 @@
+#include "curvegp/core/curves/spread.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace curvegp {
+
+Vector Spread::InverseStddev() const {
+  return stddev.unaryExpr([](double value) { return value > 0 ? 1 / value : 0.0; });
+}
+
+Spread SpreadOfRows(const MatrixView& values) {
+  constexpr double kRounding = 1e-12;
+  const double count = static_cast<double>(values.cols());
+  Spread spread{Vector::Zero(values.rows()), Vector::Zero(values.rows())};
+  for (const auto column : values.colwise()) spread.mean += column / count;
+  for (const auto column : values.colwise()) spread.stddev += (column - spread.mean).cwiseAbs2();
+  spread.stddev = (spread.stddev / count).cwiseSqrt();
+  spread.stddev =
+      (spread.stddev.array() > kRounding * spread.mean.array().abs()).select(spread.stddev, 0);
+  return spread;
+}
+
+double Quantile(Vector values, double probability) {
+  std::sort(values.begin(), values.end());
+  const double rank = std::clamp(probability, 0.0, 1.0) * static_cast<double>(values.size() - 1);
+  const auto below = static_cast<Index>(rank);
+  return std::lerp(values[below], values[std::min(below + 1, values.size() - 1)],
+                   rank - std::floor(rank));
+}
+
+}  // namespace curvegp

@@ -1,0 +1,85 @@
+#include "curvegp/core/curves/resample.h"
+
+#include "curvegp/core/curves/common_axis.h"
+#include "tests/core/curves/axes.h"
+#include "tests/testing.h"
+
+namespace curvegp {
+namespace {
+
+double Wave(double t) { return std::sin(5 * t); }
+
+absl::StatusOr<Vector> Resampled(const Curve& curve, const Axis& axis) {
+  Vector values(axis.size());
+  CURVEGP_RETURN_IF_ERROR(Resample(curve, axis, values));
+  return values;
+}
+
+TEST(Resample, FollowsASmoothCurveFromAnyGrid) {
+  const Axis axis = AxisOn(EvenGrid(50, 0, 1));
+  const Vector expected = axis.coordinates().unaryExpr(&Wave);
+  for (const Grid& grid : {EvenGrid(81, 1.1, -0.1), UnevenGrid(200), EvenGrid(99, 0.004, 0.996)}) {
+    ASSERT_OK_AND_ASSIGN(const Vector values, Resampled(CurveOn(grid, Wave), axis));
+    EXPECT_LT((values - expected).lpNorm<Eigen::Infinity>(), 1e-3);
+  }
+}
+
+TEST(Resample, CopiesTheModelsOwnPointsExactlyInAnyOrder) {
+  const Axis axis = AxisOn(Grid({3, 2, 1}));
+  const Vector expected = Eigen::Vector3d(0.1, 0.7, 0.3);
+  EXPECT_EQ(*Resampled({.values = {0.3, 0.7, 0.1}}, axis), expected);
+  EXPECT_EQ(*Resampled({"", Grid({2, 1, 3}), {0.7, 0.1, 0.3}}, axis), expected);
+}
+
+TEST(Resample, InterpolatesImpedanceInLogFrequency) {
+  const Curve curve = CurveOn(Grid({1, 100, 1e4}), [](double f) { return std::log10(f); });
+  EXPECT_TRUE(
+      Resampled(curve, AxisOn(Grid({1, 10, 1e3}), "re"))->isApprox(Eigen::Vector3d(0, 1, 3)));
+}
+
+TEST(Resample, ConvertsOrRefusesStatedUnits) {
+  const Axis axis = AxisOn(Grid({1000, 2000}), "", {"Hz", "ohm"});
+  EXPECT_TRUE(Resampled({"", Grid({1, 2}), {5, 7}, {"kHz", "mohm"}}, axis)
+                  ->isApprox(Eigen::Vector2d(0.005, 0.007)));
+  EXPECT_TRUE(Refused(Resampled({"", Grid({1, 2}), {5, 7}, {"nm", ""}}, axis), "nm"));
+}
+
+TEST(Resample, NamesWhatIsWrong) {
+  const Axis axis = AxisOn(EvenGrid(50, 0, 1));
+  EXPECT_TRUE(Refused(Resampled({.values = {1, 2}}, axis), "has 2 values and no grid"));
+  EXPECT_TRUE(Refused(Resampled({"", Grid({0, 1}), {1}}, axis), "1 values for 2 grid positions"));
+  EXPECT_TRUE(Refused(Resampled({"", Grid({0, 1}), {1, NAN}}, axis), "at 1 is NaN"));
+  EXPECT_TRUE(Refused(Resampled({"", Grid({0, 0}), {1, 2}}, axis), "holds 0 twice"));
+  EXPECT_TRUE(Refused(Resampled(CurveOn(EvenGrid(50, 0, 0.9), Wave), axis), "does not cover"));
+  EXPECT_TRUE(Refused(Resampled(CurveOn(Grid({0, 0.05, 0.95, 1}), Wave), axis), "too wide"));
+}
+
+absl::StatusOr<CommonAxis> Common(const std::vector<Grid>& grids, const RangeFilter& filter = {}) {
+  std::vector<Sample> samples;
+  for (const Grid& grid : grids) {
+    samples.push_back({std::to_string(samples.size() + 1), {CurveOn(grid, Wave)}});
+  }
+  std::vector<const Sample*> pointers;
+  for (const Sample& sample : samples) pointers.push_back(&sample);
+  return ChooseAxis(pointers, "", true, filter);
+}
+
+TEST(ChooseAxis, ExcludedRangesSplitTheAxisAndCarryNoWeight) {
+  ASSERT_OK_AND_ASSIGN(const CommonAxis common,
+                       Common({EvenGrid(11, 10, 0)}, {.keep = {{1, 9}}, .exclude = {{3.5, 6.5}}}));
+  EXPECT_EQ(common.axis.definition().used, Grid({1, 2, 3, 7, 8, 9}));
+  EXPECT_EQ(common.axis.segments().size(), 2);
+  EXPECT_TRUE(common.axis.weights().isApprox(Vector{{1, 2, 1, 1, 2, 1}} / 8));
+}
+
+TEST(ChooseAxis, CutsToWhatAllSamplesCoverAndSaysSo) {
+  const Grid usual = EvenGrid(11, 0, 10);
+  ASSERT_OK_AND_ASSIGN(const CommonAxis common, Common({usual, EvenGrid(30, 2, 10), usual}));
+  EXPECT_EQ(common.axis.definition().used, EvenGrid(9, 2, 10));
+  EXPECT_THAT(common.note, testing::HasSubstr("sample \"2\""));
+  EXPECT_TRUE(Refused(Common({usual, usual, EvenGrid(9, 8, 10)}), "such as \"3\""));
+  EXPECT_TRUE(Refused(Common({usual}, {.keep = {{20, 30}}}), "runs from 0 to 10"));
+}
+
+}  // namespace
+}  // namespace curvegp
