@@ -15,6 +15,7 @@ target_compile_definitions(curvegp_base
 add_subdirectory(curves)
 add_subdirectory(formats)
 add_subdirectory(gp)
+add_subdirectory(models)
 add_subdirectory(simulation)
 
 add_library(curvegp_core INTERFACE)
@@ -23,5 +24,6 @@ target_link_libraries(curvegp_core INTERFACE
   curvegp::curves
   curvegp::formats
   curvegp::gp
+  curvegp::models
   curvegp::simulation
 )

@@ -15,8 +15,6 @@ namespace curvegp {
 
 struct ModelParts;
 
-inline constexpr double kDefaultLevel = 0.95;
-
 // A trained model, from Train or LoadModel. Immutable and cheap to copy, so any number of threads
 // may use it at once. Every method computes on the calling thread alone.
 class Model {

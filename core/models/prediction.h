@@ -6,6 +6,9 @@
 
 namespace curvegp {
 
+// The probability that an interval holds, unless the caller asks for another.
+inline constexpr double kDefaultLevel = 0.95;
+
 // A new measurement of one target, noise included, in the target's own units.
 struct Estimate {
   double mean = 0;

@@ -1,0 +1,35 @@
+curvegp_library(models
+  SOURCES
+    calibration.cc
+    evaluate.cc
+    explain.cc
+    families/additive.cc
+    families/coordinates.cc
+    families/family.cc
+    families/index.cc
+    families/length.cc
+    families/scores.cc
+    families/surface.cc
+    families/surface_warp.cc
+    families/whole_curve.cc
+    features/chebyshev.cc
+    features/index_map.cc
+    features/integral_map.cc
+    features/length_map.cc
+    features/projection.cc
+    member.cc
+    model.cc
+    novelty.cc
+    target_model.cc
+    target_transform.cc
+    train.cc
+    training/candidate.cc
+    training/folds.cc
+    training/plan.cc
+    training/repeats.cc
+    training/selection.cc
+    training/suspects.cc
+    training/table.cc
+    training/target_training.cc
+  PUBLIC curvegp::curves curvegp::gp
+  PRIVATE absl::strings TBB::tbb)

@@ -1,0 +1,91 @@
+#include <algorithm>
+#include <cmath>
+
+#include "absl/strings/match.h"
+#include "curvegp/core/curves/spread.h"
+#include "curvegp/core/models/families/family.h"
+#include "curvegp/core/models/model_parts.h"
+#include "curvegp/core/models/training/folds.h"
+#include "curvegp/core/status.h"
+
+namespace curvegp {
+namespace {
+
+constexpr Index kMostPositions = 100;
+// Small enough to stay linear.
+constexpr double kNudge = 1e-3;
+
+// Adds a smooth bump at one position to each example, as high as the curve's usual spread there,
+// and takes the root mean square of how far the predictions move.
+Profile Sensitivity(const ModelParts& parts, const TargetModel& target, size_t curve) {
+  const Axis& axis = parts.layout.axes()[curve];
+  const Span rows = parts.layout.curve_rows(curve);
+  const Vector spread = SpreadOfRows(Rows(parts.examples, rows)).stddev;
+  const auto medians = [&](const Matrix& inputs) -> Vector {
+    const std::vector<TargetModel::Belief> beliefs = target.Predict(parts.layout, inputs);
+    return Vector::NullaryExpr(inputs.cols(),
+                               [&](Index j) { return target.scale.ToTarget(beliefs[j].mean); });
+  };
+  const Vector before = medians(parts.examples);
+
+  const std::vector<Index> points = Thin(AllRows(axis.size()), kMostPositions);
+  const double width = static_cast<double>(axis.size()) / static_cast<double>(points.size());
+  const Eigen::ArrayXd along = Eigen::ArrayXd::LinSpaced(axis.size(), 0, axis.size() - 1);
+  Profile profile{.kind = Profile::Kind::kSensitivity, .curve = axis.name()};
+  for (const Index point : points) {
+    const Vector bump = spread.array() * (-((along - along[point]) / width).square() / 2).exp();
+    Matrix nudged = parts.examples;
+    Rows(nudged, rows).colwise() += kNudge * bump;
+    profile.x.push_back(axis.definition().used[point]);
+    profile.mean.push_back(std::sqrt((medians(nudged) - before).cwiseAbs2().mean()) / kNudge);
+  }
+  return profile;
+}
+
+void Rescale(std::vector<double>& values, double factor) {
+  for (double& value : values) value *= factor;
+}
+
+MemberExplanation ExplainMember(const Layout& layout, const Member& member, double scale) {
+  MemberExplanation explanation{member.family, ToString(member.preprocessor.steps()),
+                                member.weight};
+  const absl::StatusOr<const Family*> family = FindFamily(member.family);
+  if (family.ok() && (*family)->explain != nullptr) (*family)->explain(layout, member, explanation);
+  for (Profile& profile : explanation.profiles) {
+    // Beta gives an index, which has no unit.
+    if (profile.kind == Profile::Kind::kCoefficient) continue;
+    Rescale(profile.mean, scale);
+    Rescale(profile.stddev, scale);
+  }
+  for (Surface& surface : explanation.surfaces) {
+    Rescale(surface.mean, scale);
+    Rescale(surface.stddev, scale);
+  }
+  return explanation;
+}
+
+}  // namespace
+
+absl::StatusOr<Explanation> Model::Explain(std::string_view target) const {
+  std::vector<std::string> names;
+  for (const TargetInfo& known : info().targets) names.push_back(known.name);
+  const auto found = std::ranges::find_if(names, [&](const std::string& name) {
+    return target.empty() || absl::EqualsIgnoreCase(name, {target.data(), target.size()});
+  });
+  if (found == names.end()) {
+    return Error(absl::StatusCode::kNotFound, "the model has no target \"{:.60}\"; it has {}",
+                 target, fmt::join(names, ", "));
+  }
+
+  const TargetModel& model = parts_->targets[found - names.begin()];
+  Explanation explanation{.target = *found};
+  for (size_t curve = 0; curve < parts_->layout.axes().size(); ++curve) {
+    explanation.sensitivities.push_back(Sensitivity(*parts_, model, curve));
+  }
+  for (const Member& member : model.members) {
+    explanation.members.push_back(ExplainMember(parts_->layout, member, model.scale.scale));
+  }
+  return explanation;
+}
+
+}  // namespace curvegp

@@ -1,0 +1,113 @@
+#include "curvegp/core/models/families/coordinates.h"
+
+#include <cmath>
+
+#include "curvegp/core/curves/basis.h"
+#include "curvegp/core/curves/spread.h"
+#include "curvegp/core/status.h"
+
+namespace curvegp {
+namespace {
+
+constexpr double kCovariateBase = 0.3;
+constexpr double kCovariatePriorStddev = 2;
+constexpr double kCurvePriorStddev = 1;
+// Gamma minus 1: from whitened coordinates at -1 to the curves' own geometry at 0.
+constexpr Parameter kTilt = {.start = -0.2, .lower = -1.2, .upper = 1, .prior_stddev = 0.5};
+
+}  // namespace
+
+Span Coordinates::AddRows(Span rows) { return Add(rows, std::nullopt); }
+
+Span Coordinates::AddCoefficients(Span rows, const Matrix& basis, const VectorView& weights) {
+  return Add(rows, PackedMatrix(basis.transpose() * weights.asDiagonal()));
+}
+
+Span Coordinates::AddComponents(Span rows, const VectorView& weights, Index limit) {
+  const Spread spread = SpreadOfRows(Rows(inputs_, rows));
+  const Vector varies = spread.stddev.cwiseSign();
+  const Matrix centered = varies.asDiagonal() * (Rows(inputs_, rows).colwise() - spread.mean);
+  return AddCoefficients(rows, PrincipalComponents(centered, weights, limit), weights);
+}
+
+Span Coordinates::Add(Span rows, std::optional<PackedMatrix> weights) {
+  const Spread inputs = SpreadOfRows(Rows(inputs_, rows));
+  const Spread outputs = weights ? SpreadOfRows(*weights * Rows(inputs_, rows)) : inputs;
+  projection_.blocks.push_back({rows, inputs.mean, std::move(weights), outputs.InverseStddev()});
+
+  const Span added{size(), outputs.stddev.size()};
+  stddev_.conservativeResize(added.first + added.size);
+  base_.conservativeResize(size());
+  Rows(stddev_, added) = outputs.stddev;
+  Rows(base_, added) = kCovariateBase * outputs.stddev.cwiseSign();
+  return added;
+}
+
+void Coordinates::Balance(Span curve, const Vector& weights) {
+  Vector base = Rows(stddev_, curve);
+  if (weights.size() > 0) base.array() *= weights.array();
+  Rows(base_, curve) = base.stableNormalized();
+  curves_.push_back(curve);
+}
+
+void Coordinates::Tie(Span span, double prior_stddev) {
+  controls_.push_back({{.start = 0, .lower = -8, .upper = 8, .prior_stddev = prior_stddev},
+                       span.first,
+                       Vector::Ones(span.size)});
+}
+
+void Coordinates::Tilt(Span span) {
+  const auto logarithm = [](double base) { return base > 0 ? std::log(base) : 0; };
+  controls_.push_back({kTilt, span.first, Rows(base_, span).unaryExpr(logarithm)});
+}
+
+void Coordinates::Finish(Span covariates) {
+  if (curves_.size() > 1) {
+    for (const Span& curve : curves_) Tie(curve, kCurvePriorStddev);
+  }
+  if (covariates.size == 0) return;
+  const Span added = AddRows(covariates);
+  for (Index i = 0; i < added.size; ++i) Tie({added.first + i, 1}, kCovariatePriorStddev);
+}
+
+std::shared_ptr<const Relevance> Coordinates::Weighing() const {
+  return std::make_shared<const Relevance>(base_, controls_);
+}
+
+absl::Status Coordinates::CheckVaries() const {
+  if (base_.isZero(0)) return InvalidArgument("the preprocessed curves are all the same");
+  return absl::OkStatus();
+}
+
+TrainableTerm Coordinates::Term(Kernel kernel, KernelPriors priors) const {
+  const std::shared_ptr<const Relevance> relevance = Weighing();
+  return TrainableTerm{{Values(), relevance, std::move(kernel), priors},
+                       [relevance, projection = projection_](const Vector& warp) {
+                         return projection.Scaled(relevance->Scales(warp));
+                       }};
+}
+
+Coordinates BasisCoordinates(const Problem& problem, BasisKind basis, Index components) {
+  if (problem.options.components > 0) components = problem.options.components;
+  Coordinates coordinates(problem.inputs);
+  for (size_t c = 0; c < problem.layout.axes().size(); ++c) {
+    const Axis& axis = problem.layout.axes()[c];
+    const Span rows = problem.layout.curve_rows(c);
+    const auto fixed = basis == BasisKind::kCosine ? CosineBasis : BSplineBasis;
+    coordinates.Balance(
+        basis == BasisKind::kPrincipalComponents
+            ? coordinates.AddComponents(rows, axis.weights(), components)
+            : coordinates.AddCoefficients(rows, fixed(axis, components), axis.weights()));
+  }
+  coordinates.Tilt({0, coordinates.size()});
+  coordinates.Finish(problem.layout.covariate_rows());
+  return coordinates;
+}
+
+absl::StatusOr<Prior> FitCoordinates(const Coordinates& coordinates, Kernel kernel,
+                                     const Problem& problem, KernelPriors priors) {
+  CURVEGP_RETURN_IF_ERROR(coordinates.CheckVaries());
+  return FitTerms({coordinates.Term(std::move(kernel), priors)}, problem);
+}
+
+}  // namespace curvegp

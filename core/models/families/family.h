@@ -1,0 +1,82 @@
+// A model family is a feature map plus a kernel. To add one, write a file that defines its Family
+// and list it in family.cc.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "curvegp/core/gp/evidence.h"
+#include "curvegp/core/models/explanation.h"
+#include "curvegp/core/models/member.h"
+#include "curvegp/core/models/options.h"
+
+namespace curvegp {
+
+// What a family's hyperparameters are fitted to.
+struct Problem {
+  const Layout& layout;
+  // Preprocessed, one sample per column.
+  Matrix inputs;
+  // Standardised.
+  Vector targets;
+  Noise noise;
+  const FamilyOptions& options;
+  // The user's kernel, or else the family's own.
+  KernelExpression kernel;
+  uint64_t seed;
+};
+
+// A Gaussian process with nothing left to fit, before it is conditioned on the training rows.
+struct Prior {
+  struct Term {
+    FeatureMap map;
+    Kernel kernel;
+  };
+
+  std::vector<Term> terms;
+  double noise_variance = 0;
+};
+
+struct Family {
+  std::string_view name;
+  std::string_view summary;
+  // Its own kernel.
+  std::string_view kernel;
+  absl::StatusOr<Prior> (*fit)(const Problem& problem);
+  // Adds what there is to draw, in standardised units. May be null.
+  void (*explain)(const Layout& layout, const Member& member, MemberExplanation& out) = nullptr;
+  // It fits so many parameters that closed-form leave-out residuals would flatter it.
+  bool needs_refits = false;
+  // Subtracting the mean curve changes the model, so training tries it both ways.
+  bool depends_on_centering = false;
+};
+
+std::span<const Family* const> Families();
+absl::StatusOr<const Family*> FindFamily(std::string_view name);
+
+// A term of the evidence, and the feature map that it becomes once its warp is fitted.
+struct TrainableTerm {
+  Term term;
+  std::function<FeatureMap(const Vector& warp)> freeze;
+};
+
+// The one search behind every family: maximises the evidence for a sum of terms.
+absl::StatusOr<Prior> FitTerms(std::vector<TrainableTerm> terms, const Problem& problem);
+
+// Its core, for a family that fits more than once. Starts from `start` unless that is empty.
+absl::StatusOr<Minimum> Maximize(const Evidence& evidence, const Problem& problem,
+                                 const Vector& start = {});
+
+KernelExpression LinearKernel();
+
+// The mean function as a kernel, which integrates its coefficients out; empty for a constant.
+KernelExpression MeanKernel(const Problem& problem);
+
+// The mean function plus problem.kernel, on all features jointly.
+Kernel JointKernel(const Problem& problem);
+
+}  // namespace curvegp

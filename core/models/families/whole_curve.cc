@@ -1,0 +1,80 @@
+// Kernels on the distance between whole curves, which differ in how finely they learn where to
+// look.
+#include <algorithm>
+
+#include "curvegp/core/models/families/coordinates.h"
+
+namespace curvegp {
+namespace {
+
+constexpr Index kBands = 24;
+constexpr Index kFewestBandsPerCurve = 6;
+// A narrow band has little more than noise beyond its first few components.
+constexpr Index kComponentsPerBand = 10;
+constexpr double kBandPriorStddev = 1;
+
+Coordinates PointCoordinates(const Problem& problem) {
+  Coordinates coordinates(problem.inputs);
+  for (size_t c = 0; c < problem.layout.axes().size(); ++c) {
+    coordinates.Balance(coordinates.AddRows(problem.layout.curve_rows(c)),
+                        problem.layout.axes()[c].weights().cwiseSqrt());
+  }
+  coordinates.Finish(problem.layout.covariate_rows());
+  return coordinates;
+}
+
+absl::StatusOr<Prior> FitCurve(const Problem& problem) {
+  return FitCoordinates(PointCoordinates(problem), JointKernel(problem), problem);
+}
+
+// The thesis's ARD baseline (7.3).
+absl::StatusOr<Prior> FitPoints(const Problem& problem) {
+  Coordinates coordinates = PointCoordinates(problem);
+  for (Index k = 0; k < problem.layout.points(); ++k) coordinates.Tie({k, 1}, 1);
+  return FitCoordinates(coordinates, JointKernel(problem), problem);
+}
+
+absl::StatusOr<Prior> FitBands(const Problem& problem) {
+  const std::vector<Axis>& axes = problem.layout.axes();
+  Coordinates coordinates(problem.inputs);
+  for (size_t c = 0; c < axes.size(); ++c) {
+    const Span rows = problem.layout.curve_rows(c);
+    const Index bands =
+        std::min(rows.size, std::max(kBands / std::ssize(axes), kFewestBandsPerCurve));
+    const Index start = coordinates.size();
+    for (Index b = 0; b < bands; ++b) {
+      const Index first = b * rows.size / bands;
+      const Index size = (b + 1) * rows.size / bands - first;
+      coordinates.Tie(
+          coordinates.AddComponents({rows.first + first, size},
+                                    axes[c].weights().segment(first, size), kComponentsPerBand),
+          kBandPriorStddev);
+    }
+    coordinates.Balance({start, coordinates.size() - start});
+  }
+  coordinates.Tilt({0, coordinates.size()});
+  coordinates.Finish(problem.layout.covariate_rows());
+  return FitCoordinates(coordinates, JointKernel(problem), problem);
+}
+
+}  // namespace
+
+extern const Family kCurveFamily = {.name = "curve",
+                                    .summary = "one kernel on the distance between whole curves",
+                                    .kernel = "matern32",
+                                    .fit = FitCurve};
+
+extern const Family kBandsFamily = {
+    .name = "bands",
+    .summary = "the whole curve, with a relevance for each of 24 bands",
+    .kernel = "matern32",
+    .fit = FitBands,
+    .needs_refits = true};
+
+extern const Family kPointsFamily = {.name = "ard",
+                                     .summary = "a length scale for each point of the curve",
+                                     .kernel = "se",
+                                     .fit = FitPoints,
+                                     .needs_refits = true};
+
+}  // namespace curvegp

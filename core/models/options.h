@@ -1,0 +1,61 @@
+// What can be asked of training. The defaults are the most accurate choice that we know.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "curvegp/core/curves/common_axis.h"
+#include "curvegp/core/models/target_transform.h"
+
+namespace curvegp {
+
+enum class MeanFunction { kConstant, kLinear };
+enum class BasisKind { kPrincipalComponents, kCosine, kBSpline };
+enum class CoefficientPrior { kGaussian, kLaplace };
+
+inline constexpr int kMaxRestarts = 100;
+inline constexpr int kMaxComponents = 500;
+
+struct FamilyOptions {
+  // A kernel expression (see kernel_expression.h). Empty means the family's own.
+  std::string kernel = {};
+  // Its coefficients are integrated out.
+  MeanFunction mean = MeanFunction::kLinear;
+  // False gives maximum likelihood rather than MAP.
+  bool hyperpriors = true;
+  // Further starts of each hyperparameter search.
+  int restarts = 1;
+
+  // For ind, fam, scores and cofs, of which cofs always takes cosines.
+  BasisKind basis = BasisKind::kPrincipalComponents;
+  // The most basis functions per curve. 0 means the family's own number.
+  int components = 0;
+
+  // For ind: the prior on beta, and whether several curves have a link each (thesis 5.21) or share
+  // one (5.20).
+  CoefficientPrior coefficient_prior = CoefficientPrior::kGaussian;
+  bool additive_link = false;
+  // For fam: the most scores that interact (thesis 5.32).
+  int order = 1;
+};
+
+struct TrainOptions {
+  // "auto" averages the families that suit the data. Families() lists the other names.
+  std::string model = "auto";
+  // See preprocessing.h. Empty lets training choose.
+  std::string preprocessing = {};
+  // Empty means every curve of the first sample.
+  std::vector<std::string> curves = {};
+  std::vector<std::string> covariates = {};
+  RangeFilter ranges = {};
+  TargetTransform transform = {};
+  FamilyOptions family = {};
+  uint64_t seed = 0;
+
+  // Called with the share of the work that is done, from one thread at a time.
+  std::function<void(double)> progress = {};
+};
+
+}  // namespace curvegp

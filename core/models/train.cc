@@ -1,0 +1,54 @@
+#include "curvegp/core/models/train.h"
+
+#include <algorithm>
+
+#include "curvegp/core/models/model_parts.h"
+#include "curvegp/core/models/training/folds.h"
+#include "curvegp/core/models/training/plan.h"
+#include "curvegp/core/models/training/table.h"
+#include "curvegp/core/models/training/target_training.h"
+#include "curvegp/core/status.h"
+#include "curvegp/core/version.h"
+
+namespace curvegp {
+namespace {
+
+constexpr Index kExamples = 12;
+
+// From the lowest value of the first target to the highest.
+Matrix Examples(const TrainingTable& table) {
+  const TrainingTable::Column& target = table.targets.front();
+  RowList order = AllRows(target.values.size());
+  std::ranges::stable_sort(order, {}, [&](Index i) { return target.values[i]; });
+  RowList rows;
+  for (const Index i : Thin(order, kExamples)) rows.push_back(target.rows[i]);
+  return table.inputs(Eigen::all, rows);
+}
+
+}  // namespace
+
+absl::StatusOr<Trained> Train(const Dataset& data, const TrainOptions& options) {
+  std::vector<std::string> notes;
+  CURVEGP_ASSIGN_OR_RETURN(const TrainingTable table, Tabulate(data, options, notes));
+  CURVEGP_ASSIGN_OR_RETURN(const Plan plan, MakePlan(table.layout, options));
+
+  ModelParts parts{.layout = table.layout,
+                   .examples = Examples(table),
+                   .novelty = NoveltyDetector::Fit(table.layout, table.inputs, table.groups),
+                   .targets = {},
+                   .info = {.software_version = std::string(Version()), .seed = options.seed}};
+  const double targets = static_cast<double>(table.targets.size());
+  for (const TrainingTable::Column& column : table.targets) {
+    const double done = static_cast<double>(parts.targets.size());
+    const auto progress = [&](double share) {
+      if (options.progress) options.progress((done + share) / targets);
+    };
+    absl::StatusOr<TrainedTarget> target = TrainTarget(table, column, plan, progress, notes);
+    if (!target.ok()) return Within(fmt::format("target \"{}\"", column.name), target.status());
+    parts.targets.push_back(std::move(target->model));
+    parts.info.targets.push_back(std::move(target->info));
+  }
+  return Trained{Assemble(std::move(parts)), std::move(notes)};
+}
+
+}  // namespace curvegp

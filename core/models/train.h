@@ -1,0 +1,46 @@
+// Training a model.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "curvegp/core/curves/sample.h"
+#include "curvegp/core/models/model.h"
+#include "curvegp/core/models/options.h"
+
+namespace curvegp {
+
+struct Target {
+  std::string name;
+  // One per sample. A sample without a value is left out of this target's training.
+  std::vector<std::optional<double>> values;
+};
+
+struct Dataset {
+  std::vector<Sample> samples;
+  std::vector<Target> targets;
+  // One label per sample, shared by repeated scans of one specimen or cell; an empty label stands
+  // alone. Without labels, training looks for repeats itself.
+  std::vector<std::string> groups = {};
+};
+
+struct Trained {
+  // Its info() says what was chosen and how well it did.
+  Model model;
+  // What the user should know about the data, a sentence each.
+  std::vector<std::string> notes;
+};
+
+// Exact inference takes memory that grows with the square of the samples.
+inline constexpr size_t kMaxTrainingSamples = 6000;
+inline constexpr size_t kMinTrainingSamples = 4;
+// Of all of a sample's curves together.
+inline constexpr Index kMaxModelPoints = 50'000;
+
+// Fits each target independently, on all cores. Deterministic for a seed. InvalidArgument names the
+// sample, curve or option at fault. Call PrepareBlas() once beforehand.
+absl::StatusOr<Trained> Train(const Dataset& data, const TrainOptions& options = {});
+
+}  // namespace curvegp

@@ -1,0 +1,49 @@
+// Fitting one combination of family and preprocessing to one target.
+#pragma once
+
+#include "absl/status/statusor.h"
+#include "curvegp/core/models/families/family.h"
+#include "curvegp/core/models/training/folds.h"
+
+namespace curvegp {
+
+// One target's rows.
+struct Task {
+  const Layout& layout;
+  const TrainOptions& options;
+  Matrix inputs;
+  // Standardised.
+  Vector targets;
+  // See Noise.
+  Vector inflation;
+  Groups groups;
+};
+
+struct Recipe {
+  const Family* family;
+  Preprocessing steps;
+  // See Noise.
+  double group_ratio = 0;
+};
+
+// Holds no factorisation, so that many can wait to be compared.
+struct Candidate {
+  Recipe recipe;
+  Preprocessor preprocessor;
+  Prior prior;
+  double negative_log_likelihood;
+  // Each row as predicted without its group, noise included.
+  Marginals held_out;
+};
+
+// Hyperparameters are searched for on at most this many rows, and then conditioned on all.
+inline constexpr Index kSearchRows = 600;
+
+absl::StatusOr<Candidate> FitCandidate(const Task& task, const Recipe& recipe);
+
+// Held-out predictions for which the hyperparameters, too, have not seen the row's group.
+Marginals CrossFit(const Task& task, const Candidate& candidate);
+
+absl::StatusOr<Member> MakeMember(const Task& task, const Candidate& candidate);
+
+}  // namespace curvegp

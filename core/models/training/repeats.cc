@@ -1,0 +1,108 @@
+#include "curvegp/core/models/training/repeats.h"
+
+#include <algorithm>
+#include <map>
+
+#include "boost/pending/disjoint_sets.hpp"
+#include "curvegp/core/curves/basis.h"
+#include "curvegp/core/curves/preprocessing.h"
+#include "curvegp/core/curves/spread.h"
+
+namespace curvegp {
+namespace {
+
+constexpr Index kComponents = 20;
+constexpr Index kMostSamples = 400;
+// How much closer than usual a repeat is.
+constexpr double kCloser = 4;
+
+struct Edge {
+  Index from;
+  Index to;
+  double length = 0;
+};
+
+// Principal component scores of the curves, without the scatter that differs between scans.
+Matrix Positions(const TrainingTable& table) {
+  const Layout& layout = table.layout;
+  const Preprocessing steps = *ParsePreprocessing(layout.impedance() ? "scale" : "snv+center");
+  const Matrix curves =
+      Preprocessor::Fit(layout, steps, table.inputs).Apply(table.inputs).topRows(layout.points());
+  return PrincipalComponents(curves(Eigen::all, Thin(AllRows(curves.cols()), kMostSamples)),
+                             Vector::Ones(curves.rows()), kComponents)
+             .transpose() *
+         curves;
+}
+
+// Prim's algorithm.
+std::vector<Edge> SpanningTree(const Matrix& positions) {
+  std::vector<Edge> tree;
+  std::vector<Edge> outside;
+  for (Index row = 1; row < positions.cols(); ++row) outside.push_back({0, row, HUGE_VAL});
+  for (Index newest = 0; !outside.empty(); newest = tree.back().to) {
+    for (Edge& edge : outside) {
+      const double length = (positions.col(edge.to) - positions.col(newest)).norm();
+      if (length < edge.length) edge = {newest, edge.to, length};
+    }
+    std::iter_swap(std::ranges::min_element(outside, {}, &Edge::length), outside.end() - 1);
+    tree.push_back(outside.back());
+    outside.pop_back();
+  }
+  return tree;
+}
+
+Groups Connect(Index rows, const std::vector<Edge>& edges, double longest = 0) {
+  boost::disjoint_sets_with_storage<> sets(rows);
+  for (const Edge& edge : edges) {
+    if (edge.length <= longest) sets.union_set(edge.from, edge.to);
+  }
+  std::vector<Index> labels = AllRows(rows);
+  for (Index& label : labels) label = sets.find_set(label);
+  return GroupByLabel(labels);
+}
+
+// Whether no group has more than one in `parts` of the rows.
+bool Small(const Groups& groups, size_t rows, size_t parts) {
+  return std::ranges::all_of(groups, [&](const RowList& g) { return g.size() * parts <= rows; });
+}
+
+// Edges of length 0 between rows with the same values of all targets.
+std::vector<Edge> SharedReferences(const TrainingTable& table) {
+  const size_t rows = table.ids.size();
+  std::vector<std::vector<double>> references(rows);
+  for (const TrainingTable::Column& target : table.targets) {
+    for (size_t i = 0; i < target.rows.size(); ++i) {
+      references[target.rows[i]].push_back(target.values[static_cast<Index>(i)]);
+    }
+  }
+  std::map<std::vector<double>, Index> first_with;
+  std::vector<Edge> edges;
+  for (Index row = 0; row < std::ssize(references); ++row) {
+    edges.push_back({first_with.try_emplace(references[row], row).first->second, row});
+  }
+  // A few levels that many rows share are a designed experiment, not copies.
+  const bool copies =
+      3 * first_with.size() <= 2 * rows && Small(Connect(std::ssize(references), edges), rows, 12);
+  return copies ? edges : std::vector<Edge>();
+}
+
+}  // namespace
+
+Groups FindRepeats(const TrainingTable& table) {
+  const Index rows = table.inputs.cols();
+  std::vector<Edge> edges = SpanningTree(Positions(table));
+  const Vector lengths = Vector::NullaryExpr(rows - 1, [&](Index i) { return edges[i].length; });
+  const std::vector<Edge> shared = SharedReferences(table);
+  edges.insert(edges.end(), shared.begin(), shared.end());
+
+  // If most rows are repeats, most edges are short and the long ones part the specimens. Otherwise
+  // that leaves one huge group, and the repeats are the few edges that are far shorter than most.
+  for (const double longest :
+       {kCloser * Quantile(lengths, 0.25), Quantile(lengths, 0.5) / kCloser, 0.0}) {
+    Groups groups = Connect(rows, edges, longest);
+    if (Small(groups, rows, 3)) return groups;
+  }
+  return GroupByLabel(AllRows(rows));
+}
+
+}  // namespace curvegp

@@ -1,0 +1,64 @@
+#include "curvegp/core/models/training/suspects.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "curvegp/core/curves/spread.h"
+
+namespace curvegp {
+namespace {
+
+// In standard deviations.
+constexpr double kWild = 8;
+constexpr double kSuspect = 4;
+constexpr double kBlunder = 7;
+// When more rows than this disagree with a fit, it is the fit that is wrong.
+constexpr double kLargestShare = 0.12;
+
+// The standard deviation of Gaussian residuals, from a quantile that a few wrong ones barely move.
+double RobustStddev(const Vector& residuals) { return Quantile(residuals.cwiseAbs(), 0.75) / 1.15; }
+
+// The size past which a residual is doubted.
+double Threshold(const Vector& residuals, double stddevs) {
+  return std::max(stddevs * RobustStddev(residuals),
+                  Quantile(residuals.cwiseAbs(), 1 - kLargestShare));
+}
+
+}  // namespace
+
+Standardization RobustStandardization(const Vector& values) {
+  const double median = Quantile(values, 0.5);
+  const double reach = Threshold(values.array() - median, kWild);
+  Spread spread =
+      SpreadOfRows(values.cwiseMax(median - reach).cwiseMin(median + reach).transpose());
+  // Nearly all values are the same, so the few others are the signal.
+  if (spread.stddev[0] == 0) spread = SpreadOfRows(values.transpose());
+  return {spread.mean[0], spread.stddev[0]};
+}
+
+Vector InitialInflation(const Vector& targets) {
+  constexpr double kTypicalNoiseVariance = 0.01;
+  return (targets.array().abs() > kWild).select(targets.cwiseAbs2() / kTypicalNoiseVariance, 1);
+}
+
+Vector Inflation(const Vector& targets, const Marginals& held_out, double noise_variance) {
+  const Vector standardized = Standardized(targets, held_out);
+  // A fit that is better than it believes, as on a noise-free target, accuses nobody.
+  const double threshold = std::max(Threshold(standardized, kSuspect), 2.0);
+  const Vector inflated = 1 + (targets - held_out.mean).array().square() / noise_variance;
+  return (standardized.array().abs() > threshold).select(inflated, 1);
+}
+
+Vector Standardized(const Vector& targets, const Marginals& held_out) {
+  return (targets - held_out.mean).cwiseQuotient(held_out.variance.cwiseSqrt());
+}
+
+Vector WithoutBlunders(const Vector& standardized) {
+  const double threshold = Threshold(standardized, kBlunder);
+  std::vector<double> kept;
+  std::copy_if(standardized.begin(), standardized.end(), std::back_inserter(kept),
+               [&](double residual) { return std::abs(residual) <= threshold; });
+  return AsVector(kept);
+}
+
+}  // namespace curvegp

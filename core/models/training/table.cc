@@ -1,0 +1,171 @@
+#include "curvegp/core/models/training/table.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "absl/strings/ascii.h"
+#include "curvegp/core/curves/spread.h"
+#include "curvegp/core/models/training/repeats.h"
+#include "curvegp/core/status.h"
+
+namespace curvegp {
+namespace {
+
+// Squares of anything larger would overflow.
+constexpr double kLargestValue = 1e100;
+
+absl::Status CheckNames(const Dataset& data, const TrainOptions& options) {
+  std::vector<std::string> columns = options.covariates;
+  for (const Target& target : data.targets) columns.push_back(target.name);
+  for (const std::vector<std::string>& names : {columns, options.curves}) {
+    std::set<std::string> seen;
+    for (const std::string& name : names) {
+      if (seen.insert(absl::AsciiStrToLower(name)).second) continue;
+      return InvalidArgument("\"{}\" is named twice among the targets, covariates or curves", name);
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckShape(const Dataset& data) {
+  if (data.targets.empty()) return InvalidArgument("there is no target to train on");
+  for (const Target& target : data.targets) {
+    if (target.values.size() != data.samples.size()) {
+      return InvalidArgument("target \"{}\" has {} values for {} samples", target.name,
+                             target.values.size(), data.samples.size());
+    }
+    const size_t known = std::ranges::count_if(
+        target.values, [](const std::optional<double>& value) { return value.has_value(); });
+    if (known < kMinTrainingSamples || known > kMaxTrainingSamples) {
+      return InvalidArgument(
+          "target \"{}\" has a value for {} samples, but training takes {} to {}", target.name,
+          known, kMinTrainingSamples, kMaxTrainingSamples);
+    }
+  }
+  if (!data.groups.empty() && data.groups.size() != data.samples.size()) {
+    return InvalidArgument("there are {} group labels for {} samples", data.groups.size(),
+                           data.samples.size());
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Layout> ChooseLayout(std::span<const Sample* const> samples,
+                                    const TrainOptions& options, std::vector<std::string>& notes) {
+  std::vector<std::string> names = options.curves;
+  if (names.empty()) {
+    const auto curves = [](const Sample* sample) { return sample->curves.size(); };
+    for (const Curve& curve : std::ranges::max(samples, {}, curves)->curves) {
+      names.push_back(curve.name);
+    }
+  }
+  if (names.empty()) return InvalidArgument("the samples have no curves");
+  std::vector<Axis> axes;
+  for (const std::string& name : names) {
+    CURVEGP_ASSIGN_OR_RETURN(CommonAxis common,
+                             ChooseAxis(samples, name, names.size() == 1, options.ranges));
+    axes.push_back(std::move(common.axis));
+    if (!common.note.empty()) notes.push_back(std::move(common.note));
+  }
+  Layout layout(std::move(axes), options.covariates);
+  if (layout.points() > kMaxModelPoints) {
+    return InvalidArgument(
+        "the curves have {} points, over the limit of {}. Keep a narrower range.", layout.points(),
+        kMaxModelPoints);
+  }
+  return layout;
+}
+
+absl::StatusOr<Matrix> ReadInputs(const Layout& layout, std::span<const Sample* const> samples) {
+  Matrix inputs(layout.size(), std::ssize(samples));
+  for (Index i = 0; i < inputs.cols(); ++i) {
+    absl::Status status = layout.Read(*samples[i], inputs.col(i));
+    if (status.ok() && !(inputs.col(i).array().abs() < kLargestValue).all()) {
+      status = InvalidArgument("it holds a value beyond {}", kLargestValue);
+    }
+    if (!status.ok()) return Within(fmt::format("sample \"{}\"", samples[i]->id), status);
+  }
+  if (SpreadOfRows(inputs).stddev.isZero(0)) return InvalidArgument("the curves are all the same");
+  return inputs;
+}
+
+absl::StatusOr<TrainingTable::Column> ReadTarget(const Target& target, const TrainingTable& table,
+                                                 const TargetTransform& transform) {
+  RowList rows;
+  std::vector<double> values;
+  std::vector<double> transformed;
+  for (Index row = 0; row < std::ssize(table.sources); ++row) {
+    const std::optional<double>& value = target.values[table.sources[row]];
+    if (!value) continue;
+    absl::StatusOr<double> forward = transform.Forward(*value);
+    if (forward.ok() && std::abs(*value) >= kLargestValue) {
+      forward = InvalidArgument("it is beyond {}", kLargestValue);
+    }
+    if (!forward.ok()) {
+      return Within(fmt::format("sample \"{}\", target \"{}\"", table.ids[row], target.name),
+                    forward.status());
+    }
+    rows.push_back(row);
+    values.push_back(*value);
+    transformed.push_back(*forward);
+  }
+  if (SpreadOfRows(AsVector(transformed).transpose()).stddev[0] == 0) {
+    return InvalidArgument("target \"{}\" is constant at {}, so there is nothing to learn",
+                           target.name, values.front());
+  }
+  return TrainingTable::Column{target.name, rows, AsVector(values), AsVector(transformed)};
+}
+
+Groups LabelledGroups(const Dataset& data, const RowList& sources) {
+  std::map<std::string, Index> first_with;
+  std::vector<Index> labels;
+  for (const Index source : sources) {
+    const std::string& label = data.groups[source];
+    labels.push_back(label.empty() ? source : first_with.try_emplace(label, source).first->second);
+  }
+  return GroupByLabel(labels);
+}
+
+}  // namespace
+
+absl::StatusOr<TrainingTable> Tabulate(const Dataset& data, const TrainOptions& options,
+                                       std::vector<std::string>& notes) {
+  CURVEGP_RETURN_IF_ERROR(CheckNames(data, options));
+  CURVEGP_RETURN_IF_ERROR(CheckShape(data));
+  RowList sources;
+  std::vector<const Sample*> samples;
+  std::vector<std::string> ids;
+  for (Index i = 0; i < std::ssize(data.samples); ++i) {
+    const auto known = [&](const Target& target) { return target.values[i].has_value(); };
+    if (std::ranges::none_of(data.targets, known)) continue;
+    sources.push_back(i);
+    samples.push_back(&data.samples[i]);
+    ids.push_back(data.samples[i].id);
+  }
+
+  CURVEGP_ASSIGN_OR_RETURN(Layout layout, ChooseLayout(samples, options, notes));
+  CURVEGP_ASSIGN_OR_RETURN(Matrix inputs, ReadInputs(layout, samples));
+  TrainingTable table{std::move(layout), std::move(inputs), std::move(ids), std::move(sources)};
+  for (const Target& target : data.targets) {
+    CURVEGP_ASSIGN_OR_RETURN(table.targets.emplace_back(),
+                             ReadTarget(target, table, options.transform));
+    if (const size_t missing = data.samples.size() - table.targets.back().rows.size()) {
+      notes.push_back(fmt::format("{} of {} rows have no \"{}\" and are left out", missing,
+                                  data.samples.size(), target.name));
+    }
+  }
+
+  table.labelled = !data.groups.empty();
+  table.groups = table.labelled ? LabelledGroups(data, table.sources) : FindRepeats(table);
+  if (table.groups.size() < 2) {
+    return InvalidArgument("all rows are in one group, so none can be held out to check the fit");
+  }
+  if (!table.labelled && table.groups.size() < table.ids.size()) {
+    notes.push_back(fmt::format(
+        "some rows look like repeats of others, so the {} rows are validated as {} groups",
+        table.ids.size(), table.groups.size()));
+  }
+  return table;
+}
+
+}  // namespace curvegp

@@ -1,0 +1,39 @@
+// A data set, checked and turned into numbers.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "curvegp/core/curves/layout.h"
+#include "curvegp/core/models/train.h"
+#include "curvegp/core/models/training/folds.h"
+
+namespace curvegp {
+
+struct TrainingTable {
+  struct Column {
+    std::string name;
+    // Those that have a value.
+    RowList rows;
+    Vector values;
+    Vector transformed;
+  };
+
+  Layout layout;
+  // A column of inputs for each sample that has any target. These are the table's rows.
+  Matrix inputs;
+  std::vector<std::string> ids = {};
+  // Where each row stands in the data set.
+  RowList sources = {};
+  Groups groups = {};
+  // False if the groups were found rather than given.
+  bool labelled = false;
+  std::vector<Column> targets = {};
+};
+
+// Adds to `notes` what it left out or found.
+absl::StatusOr<TrainingTable> Tabulate(const Dataset& data, const TrainOptions& options,
+                                       std::vector<std::string>& notes);
+
+}  // namespace curvegp

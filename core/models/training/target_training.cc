@@ -1,0 +1,129 @@
+#include "curvegp/core/models/training/target_training.h"
+
+#include <cmath>
+#include <map>
+
+#include "curvegp/core/curves/spread.h"
+#include "curvegp/core/models/training/selection.h"
+#include "curvegp/core/status.h"
+
+namespace curvegp {
+namespace {
+
+constexpr size_t kMostSuspectsNamed = 20;
+
+// The entries of `column` that do not repeat an earlier one exactly, curve and value alike. Such a
+// copy carries no information, and would tell the fit that there is no noise.
+RowList Distinct(const TrainingTable& table, const TrainingTable::Column& column) {
+  const auto input = [&](Index i) { return table.inputs.col(column.rows[i]); };
+  std::map<std::pair<double, double>, Index> first_with;
+  RowList distinct;
+  for (Index i = 0; i < column.values.size(); ++i) {
+    const auto [first, fresh] =
+        first_with.try_emplace({column.values[i], input(i).squaredNorm()}, i);
+    if (fresh || input(i) != input(first->second)) distinct.push_back(i);
+  }
+  return distinct;
+}
+
+double HeldOutRmse(const Marginals& held_out, const TargetScale& scale, const Vector& references) {
+  const Vector medians = held_out.mean.unaryExpr([&](double mean) { return scale.ToTarget(mean); });
+  return std::sqrt((medians - references).cwiseAbs2().mean());
+}
+
+Calibration Calibrate(const Task& task, const Marginals& held_out) {
+  const Vector residuals =
+      (task.targets - held_out.mean).cwiseQuotient(held_out.variance.cwiseSqrt());
+  return Calibration::Fit(residuals, std::ssize(task.groups));
+}
+
+CandidateInfo Describe(const Candidate& candidate, double weight, double held_out_rmse) {
+  std::vector<std::string> kernels;
+  for (const Prior::Term& term : candidate.prior.terms) {
+    kernels.push_back(term.kernel.Describe());
+    if (const auto* index = std::get_if<IndexMap>(&term.map)) {
+      kernels.push_back("link " + index->link.kernel.Describe());
+    } else if (const auto* integral = std::get_if<IntegralMap>(&term.map)) {
+      kernels.push_back("values " + integral->definition().value_kernel.Describe());
+    }
+  }
+  kernels.push_back(fmt::format("noise {:.3g}", candidate.prior.noise_variance));
+  if (const double ratio = candidate.recipe.group_ratio; ratio > 0) {
+    kernels.push_back(fmt::format("group effect {:.3g}", ratio * candidate.prior.noise_variance));
+  }
+  return {.family = std::string(candidate.recipe.family->name),
+          .preprocessing = ToString(candidate.recipe.steps),
+          .kernel = fmt::format("{}", fmt::join(kernels, "; ")),
+          .weight = weight,
+          .negative_log_likelihood = candidate.negative_log_likelihood,
+          .held_out_rmse = held_out_rmse};
+}
+
+void NoteSuspects(const TargetInfo& info, std::vector<std::string>& notes) {
+  std::vector<std::string> ids;
+  for (const HeldOutSample& sample : info.held_out) {
+    if (sample.suspect) ids.push_back(sample.id);
+  }
+  if (ids.empty()) return;
+  const size_t count = ids.size();
+  if (count > kMostSuspectsNamed) {
+    ids.resize(kMostSuspectsNamed);
+    ids.emplace_back("...");
+  }
+  notes.push_back(fmt::format(
+      "\"{}\" is suspect in {} of {} rows, which disagree with their curves and count less: id {}",
+      info.name, count, info.held_out.size(), fmt::join(ids, ", ")));
+}
+
+}  // namespace
+
+absl::StatusOr<TrainedTarget> TrainTarget(const TrainingTable& table,
+                                          const TrainingTable::Column& column, const Plan& plan,
+                                          const std::function<void(double)>& progress,
+                                          std::vector<std::string>& notes) {
+  const RowList entries = Distinct(table, column);
+  RowList rows;
+  for (const Index entry : entries) rows.push_back(column.rows[entry]);
+  const Vector references = column.values(entries);
+  const Vector transformed = column.transformed(entries);
+  const Spread spread = SpreadOfRows(transformed.transpose());
+  const TargetScale scale{plan.options.transform, spread.mean[0], spread.stddev[0]};
+
+  Task task{.layout = table.layout,
+            .options = plan.options,
+            .inputs = table.inputs(Eigen::all, rows),
+            .targets = (transformed.array() - scale.center) / scale.scale,
+            .inflation = Vector::Ones(transformed.size()),
+            .groups = Restrict(table.groups, rows)};
+  CURVEGP_ASSIGN_OR_RETURN(const Selection selection, Select(task, plan, progress));
+  const Marginals held_out = selection.HeldOut();
+
+  TrainedTarget target{.model = {scale, {}, Calibrate(task, held_out)},
+                       .info = {.name = column.name,
+                                .transform = std::string(scale.transform.name()),
+                                .method = selection.method,
+                                .held_out_rmse = HeldOutRmse(held_out, scale, references)}};
+  for (size_t c = 0; c < selection.candidates.size(); ++c) {
+    const Candidate& candidate = selection.candidates[c];
+    const double weight = selection.weights[c];
+    target.info.candidates.push_back(
+        Describe(candidate, weight, HeldOutRmse(candidate.held_out, scale, references)));
+    if (weight == 0) continue;
+    CURVEGP_ASSIGN_OR_RETURN(Member member, MakeMember(task, candidate));
+    member.weight = weight;
+    target.model.members.push_back(std::move(member));
+  }
+
+  const double half_width = target.model.calibration.HalfWidth(kDefaultLevel);
+  for (Index i = 0; i < references.size(); ++i) {
+    const TargetModel::Belief belief{held_out.mean[i], held_out.variance[i]};
+    const Estimate estimate = target.model.Summarize(belief, half_width);
+    target.info.held_out.push_back(
+        {table.ids[rows[i]], references[i], estimate.mean, estimate.stddev, estimate.lower,
+         estimate.upper, target.model.Cdf(belief, references[i]), task.inflation[i] > 1});
+  }
+  NoteSuspects(target.info, notes);
+  return target;
+}
+
+}  // namespace curvegp
