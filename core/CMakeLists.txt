@@ -17,6 +17,7 @@ add_subdirectory(formats)
 add_subdirectory(gp)
 add_subdirectory(models)
 add_subdirectory(simulation)
+add_subdirectory(store)
 
 add_library(curvegp_core INTERFACE)
 add_library(curvegp::core ALIAS curvegp_core)
@@ -26,4 +27,5 @@ target_link_libraries(curvegp_core INTERFACE
   curvegp::gp
   curvegp::models
   curvegp::simulation
+  curvegp::store
 )

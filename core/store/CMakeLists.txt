@@ -1,0 +1,14 @@
+find_package(Protobuf MODULE REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
+
+curvegp_proto_library(stored_model PROTOS curvegp/store/v1/model.proto)
+
+curvegp_library(store
+  SOURCES
+    decode.cc
+    decode_member.cc
+    encode.cc
+    model_file.cc
+    whole_file.cc
+  PUBLIC curvegp::models
+  PRIVATE curvegp::stored_model PkgConfig::xxhash)

@@ -1,0 +1,137 @@
+#include "curvegp/core/store/decode.h"
+
+#include <cmath>
+
+#include "curvegp/core/models/train.h"
+#include "curvegp/core/status.h"
+
+namespace curvegp {
+namespace {
+
+namespace stored = store::v1;
+
+bool Positive(double value) { return value > 0 && std::isfinite(value); }
+
+absl::StatusOr<Layout> DecodeLayout(const stored::Model& model) {
+  std::vector<Axis> axes;
+  for (const stored::Axis& axis : model.axes()) {
+    CURVEGP_ASSIGN_OR_RETURN(Axis decoded,
+                             Axis::Create({axis.name(),
+                                           Grid({axis.listed().begin(), axis.listed().end()}),
+                                           Grid({axis.used().begin(), axis.used().end()}),
+                                           axis.logarithmic(),
+                                           {axis.axis_unit(), axis.value_unit()}}));
+    axes.push_back(std::move(decoded));
+  }
+  Layout layout(std::move(axes), {model.covariates().begin(), model.covariates().end()});
+  CURVEGP_RETURN_IF_ERROR(
+      Require(layout.points() > 0 && layout.points() <= kMaxModelPoints, "axes"));
+  return layout;
+}
+
+absl::StatusOr<NoveltyDetector> DecodeNovelty(const stored::NoveltyDetector& from,
+                                              const Layout& layout) {
+  NoveltyDetector to;
+  CURVEGP_ASSIGN_OR_RETURN(to.center, Decode(from.center(), layout.points(), "novelty center"));
+  CURVEGP_ASSIGN_OR_RETURN(to.scale, Decode(from.scale(), layout.points(), "novelty scale"));
+  CURVEGP_ASSIGN_OR_RETURN(to.variances, Decode(from.variances(), kAnySize, "variances"));
+  CURVEGP_ASSIGN_OR_RETURN(const Matrix components, Decode(from.components(), to.variances.size(),
+                                                           layout.points(), "components"));
+  to.components = PackedMatrix(components);
+  to.t2_limit = from.t2_limit();
+  to.q_limit = from.q_limit();
+  CURVEGP_RETURN_IF_ERROR(Require(
+      Positive(to.t2_limit) && Positive(to.q_limit) && (to.variances.array() > 0).all(), "limits"));
+  const Index covariates = layout.covariate_rows().size;
+  CURVEGP_ASSIGN_OR_RETURN(to.covariate_low, Decode(from.covariate_low(), covariates, "bounds"));
+  CURVEGP_ASSIGN_OR_RETURN(to.covariate_high, Decode(from.covariate_high(), covariates, "bounds"));
+  return to;
+}
+
+absl::StatusOr<TargetModel> DecodeTarget(const stored::Target& target, const Layout& layout) {
+  CURVEGP_ASSIGN_OR_RETURN(const TargetTransform transform,
+                           TargetTransform::Named(target.transform(), target.low(), target.high()));
+  CURVEGP_RETURN_IF_ERROR(
+      Require(std::isfinite(target.center()) && Positive(target.scale()), "target scale"));
+  CURVEGP_RETURN_IF_ERROR(Require(Positive(target.residual_scale()) &&
+                                      target.residual_degrees() >= Calibration::kFewestDegrees &&
+                                      target.residual_degrees() <= Calibration::kMostDegrees,
+                                  "calibration"));
+  TargetModel model{{transform, target.center(), target.scale()},
+                    {},
+                    Calibration(target.residual_scale(), target.residual_degrees())};
+  double total = 0;
+  for (const stored::Member& member : target.members()) {
+    CURVEGP_RETURN_IF_ERROR(
+        Require(Positive(member.weight()) && Positive(member.noise_variance()), "member"));
+    CURVEGP_ASSIGN_OR_RETURN(Member decoded, Decode(member, layout));
+    model.members.push_back(std::move(decoded));
+    total += member.weight();
+  }
+  CURVEGP_RETURN_IF_ERROR(Require(std::abs(total - 1) < 1e-9, "weights"));
+  return model;
+}
+
+TargetInfo DecodeInfo(const stored::Target& target) {
+  TargetInfo info{target.name(), target.transform(), target.method(), target.held_out_rmse()};
+  for (const stored::Candidate& tried : target.candidates()) {
+    info.candidates.push_back({tried.family(), tried.preprocessing(), tried.kernel(),
+                               tried.weight(), tried.negative_log_likelihood(),
+                               tried.held_out_rmse()});
+  }
+  for (const stored::HeldOutSample& sample : target.held_out()) {
+    info.held_out.push_back({sample.id(), sample.reference(), sample.mean(), sample.stddev(),
+                             sample.lower(), sample.upper(), sample.quantile(), sample.suspect()});
+  }
+  return info;
+}
+
+}  // namespace
+
+absl::StatusOr<ModelParts> Decode(const stored::Model& model) {
+  CURVEGP_ASSIGN_OR_RETURN(const Layout layout, DecodeLayout(model));
+  CURVEGP_ASSIGN_OR_RETURN(Matrix examples,
+                           Decode(model.examples(), layout.size(), kAnySize, "examples"));
+  CURVEGP_ASSIGN_OR_RETURN(NoveltyDetector novelty, DecodeNovelty(model.novelty(), layout));
+  CURVEGP_RETURN_IF_ERROR(Require(!model.targets().empty(), "targets"));
+
+  ModelParts parts{layout,
+                   std::move(examples),
+                   std::move(novelty),
+                   {},
+                   {model.software_version(), model.seed()}};
+  for (const stored::Target& target : model.targets()) {
+    CURVEGP_ASSIGN_OR_RETURN(TargetModel decoded, DecodeTarget(target, layout));
+    parts.targets.push_back(std::move(decoded));
+    parts.info.targets.push_back(DecodeInfo(target));
+  }
+  return parts;
+}
+
+absl::StatusOr<Vector> Decode(const google::protobuf::RepeatedField<double>& values, Index size,
+                              std::string_view field) {
+  const auto vector = Vector::Map(values.data(), values.size());
+  CURVEGP_RETURN_IF_ERROR(
+      Require((size == kAnySize || vector.size() == size) && vector.allFinite(), field));
+  return Vector(vector);
+}
+
+absl::StatusOr<Matrix> Decode(const stored::Matrix& matrix, Index rows, Index columns,
+                              std::string_view field) {
+  const auto matches = [](uint32_t size, Index wanted) {
+    return wanted == kAnySize ? size > 0 : size == wanted;
+  };
+  const auto& entries = matrix.entries();
+  CURVEGP_RETURN_IF_ERROR(Require(
+      matches(matrix.rows(), rows) && matches(matrix.columns(), columns) &&
+          uint64_t{matrix.rows()} * matrix.columns() == static_cast<uint64_t>(entries.size()) &&
+          Vector::Map(entries.data(), entries.size()).allFinite(),
+      field));
+  return Matrix(Matrix::Map(entries.data(), matrix.rows(), matrix.columns()));
+}
+
+absl::Status Require(bool valid, std::string_view field) {
+  return valid ? absl::OkStatus() : InvalidArgument("invalid {}", field);
+}
+
+}  // namespace curvegp

@@ -1,0 +1,27 @@
+// From the stored message back to a model. A checksum only proves that the bytes are as written, so
+// every dimension is checked against the others before anything is computed with it.
+#pragma once
+
+#include "absl/status/statusor.h"
+#include "curvegp/core/models/model_parts.h"
+#include "curvegp/store/v1/model.pb.h"
+
+namespace curvegp {
+
+// Errors name the field at fault.
+absl::StatusOr<ModelParts> Decode(const store::v1::Model& model);
+absl::StatusOr<Member> Decode(const store::v1::Member& member, const Layout& layout);
+
+// Stands for a dimension that nothing else determines.
+inline constexpr Index kAnySize = -1;
+
+// These need finite numbers.
+absl::StatusOr<Vector> Decode(const google::protobuf::RepeatedField<double>& values, Index size,
+                              std::string_view field);
+absl::StatusOr<Matrix> Decode(const store::v1::Matrix& matrix, Index rows, Index columns,
+                              std::string_view field);
+
+// OK if `valid`.
+absl::Status Require(bool valid, std::string_view field);
+
+}  // namespace curvegp

@@ -1,0 +1,160 @@
+#include "curvegp/core/store/encode.h"
+
+namespace curvegp {
+namespace {
+
+namespace stored = store::v1;
+using Doubles = google::protobuf::RepeatedField<double>;
+
+void Put(const auto& values, Doubles* to) { to->Add(values.data(), values.data() + values.size()); }
+
+void Put(const Matrix& matrix, stored::Matrix* to) {
+  to->set_rows(matrix.rows());
+  to->set_columns(matrix.cols());
+  Put(matrix, to->mutable_entries());
+}
+
+void Put(const Kernel& kernel, stored::Kernel* to) {
+  to->set_joint(ToString(kernel.joint));
+  to->set_additive(ToString(kernel.additive));
+  for (const std::optional<double>& variance : kernel.interactions) to->add_interactions(*variance);
+}
+
+void Put(const Posterior& posterior, stored::Posterior* to) {
+  Put(posterior.weights(), to->mutable_weights());
+  const Matrix whitener = posterior.whitener().Dense();
+  const Index size = whitener.rows();
+  to->mutable_whitener()->Reserve(static_cast<int>(size * (size + 1) / 2));
+  for (Index j = 0; j < size; ++j) Put(whitener.col(j).tail(size - j), to->mutable_whitener());
+}
+
+void Put(const Projection& projection, stored::Projection* to) {
+  for (const Projection::Block& block : projection.blocks) {
+    stored::Projection::Block* added = to->add_blocks();
+    added->set_first_input(block.inputs.first);
+    Put(block.center, added->mutable_center());
+    if (block.weights) Put(block.weights->Dense(), added->mutable_weights());
+    Put(block.scale, added->mutable_scale());
+  }
+}
+
+void PutMap(const Projection& map, stored::Term* term) { Put(map, term->mutable_projection()); }
+
+void PutMap(const IntegralMap& map, stored::Term* term) {
+  const IntegralMap::Definition& definition = map.definition();
+  stored::IntegralMap* to = term->mutable_integral();
+  to->set_curve(definition.curve);
+  to->set_center(definition.center);
+  to->set_half_range(definition.half_range);
+  Put(definition.value_kernel, to->mutable_value_kernel());
+  Put(definition.value_root, to->mutable_value_root());
+  Put(definition.position_features, to->mutable_position_features());
+}
+
+void PutMap(const IndexMap& map, stored::Term* term) {
+  stored::IndexMap* to = term->mutable_index();
+  Put(map.scores, to->mutable_scores());
+  Put(map.coefficients, to->mutable_coefficients());
+  Put(map.prior_scales, to->mutable_prior_scales());
+  Put(map.link.kernel, to->mutable_link_kernel());
+  Put(map.link.indices.coordinates(), to->mutable_link_indices());
+  Put(map.link.posterior, to->mutable_link_posterior());
+}
+
+void PutMap(const LengthMap& map, stored::Term* term) {
+  Put(map.value_scales, term->mutable_length()->mutable_value_scales());
+  Put(map.projection, term->mutable_length()->mutable_projection());
+}
+
+void Put(const Member& member, stored::Member* to) {
+  to->set_family(member.family);
+  to->set_weight(member.weight);
+  to->set_preprocessing(ToString(member.preprocessor.steps()));
+  Put(member.preprocessor.center(), to->mutable_center());
+  Put(member.preprocessor.factor(), to->mutable_factor());
+  for (const Member::Term& term : member.terms) {
+    stored::Term* added = to->add_terms();
+    std::visit([&](const auto& map) { PutMap(map, added); }, term.map);
+    Put(term.kernel, added->mutable_kernel());
+    Put(term.training.coordinates(), added->mutable_training());
+  }
+  Put(member.posterior, to->mutable_posterior());
+  to->set_noise_variance(member.noise_variance);
+}
+
+void Put(const TargetModel& model, stored::Target* to) {
+  to->set_transform(std::string(model.scale.transform.name()));
+  to->set_low(model.scale.transform.low);
+  to->set_high(model.scale.transform.high);
+  to->set_center(model.scale.center);
+  to->set_scale(model.scale.scale);
+  for (const Member& member : model.members) Put(member, to->add_members());
+  to->set_residual_scale(model.calibration.scale());
+  to->set_residual_degrees(model.calibration.degrees());
+}
+
+void Put(const TargetInfo& info, stored::Target* to) {
+  to->set_name(info.name);
+  to->set_method(info.method);
+  to->set_held_out_rmse(info.held_out_rmse);
+  for (const CandidateInfo& candidate : info.candidates) {
+    stored::Candidate* added = to->add_candidates();
+    added->set_family(candidate.family);
+    added->set_preprocessing(candidate.preprocessing);
+    added->set_kernel(candidate.kernel);
+    added->set_weight(candidate.weight);
+    added->set_negative_log_likelihood(candidate.negative_log_likelihood);
+    added->set_held_out_rmse(candidate.held_out_rmse);
+  }
+  for (const HeldOutSample& sample : info.held_out) {
+    stored::HeldOutSample* added = to->add_held_out();
+    added->set_id(sample.id);
+    added->set_reference(sample.reference);
+    added->set_mean(sample.mean);
+    added->set_stddev(sample.stddev);
+    added->set_lower(sample.lower);
+    added->set_upper(sample.upper);
+    added->set_quantile(sample.quantile);
+    added->set_suspect(sample.suspect);
+  }
+}
+
+void Put(const Axis::Definition& axis, stored::Axis* to) {
+  to->set_name(axis.name);
+  Put(axis.listed.positions(), to->mutable_listed());
+  Put(axis.used.positions(), to->mutable_used());
+  to->set_logarithmic(axis.logarithmic);
+  to->set_axis_unit(axis.units.axis);
+  to->set_value_unit(axis.units.values);
+}
+
+void Put(const NoveltyDetector& detector, stored::NoveltyDetector* to) {
+  Put(detector.center, to->mutable_center());
+  Put(detector.scale, to->mutable_scale());
+  Put(detector.components.Dense(), to->mutable_components());
+  Put(detector.variances, to->mutable_variances());
+  to->set_t2_limit(detector.t2_limit);
+  to->set_q_limit(detector.q_limit);
+  Put(detector.covariate_low, to->mutable_covariate_low());
+  Put(detector.covariate_high, to->mutable_covariate_high());
+}
+
+}  // namespace
+
+stored::Model Encode(const ModelParts& parts) {
+  stored::Model model;
+  model.set_software_version(parts.info.software_version);
+  model.set_seed(parts.info.seed);
+  for (const Axis& axis : parts.layout.axes()) Put(axis.definition(), model.add_axes());
+  for (const std::string& covariate : parts.layout.covariates()) model.add_covariates(covariate);
+  Put(parts.examples, model.mutable_examples());
+  Put(parts.novelty, model.mutable_novelty());
+  for (size_t t = 0; t < parts.targets.size(); ++t) {
+    stored::Target* target = model.add_targets();
+    Put(parts.targets[t], target);
+    Put(parts.info.targets[t], target);
+  }
+  return model;
+}
+
+}  // namespace curvegp

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "curvegp/core/models/model_parts.h"
+#include "curvegp/store/v1/model.pb.h"
+
+namespace curvegp {
+
+store::v1::Model Encode(const ModelParts& parts);
+
+}  // namespace curvegp
