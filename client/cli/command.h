@@ -18,6 +18,9 @@ struct Command {
 
 // Each adds its subcommand and flags to `app`.
 Command AddConvert(CLI::App& app);
+Command AddEvaluate(CLI::App& app);
+Command AddInspect(CLI::App& app);
 Command AddSimulate(CLI::App& app);
+Command AddTrain(CLI::App& app);
 
 }  // namespace curvegp::cli

@@ -1,0 +1,137 @@
+#include "curvegp/core/models/evaluate.h"
+
+#include <cerrno>
+#include <memory>
+
+#include "curvegp/client/cli/command.h"
+#include "curvegp/client/cli/printable.h"
+#include "curvegp/client/cli/progress_bar.h"
+#include "curvegp/client/cli/training_flags.h"
+#include "curvegp/core/formats/csv_writer.h"
+#include "curvegp/core/status.h"
+#include "nlohmann/json.hpp"
+
+namespace curvegp::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+struct EvaluateFlags {
+  TrainingFlags training;
+  int folds = 10;
+  bool leave_one_out = false;
+  std::vector<std::string> test;
+  std::string predictions;
+  bool json = false;
+};
+
+struct Measure {
+  const char* key;
+  const char* label;
+  double Metrics::*value;
+};
+
+constexpr Measure kMeasures[] = {
+    {"rmse", "RMSE", &Metrics::rmse},
+    {"bias", "bias", &Metrics::bias},
+    {"r2", "R2", &Metrics::r2},
+    {"rpd", "RPD", &Metrics::rpd},
+    {"coverage", "coverage of the 95% interval", &Metrics::coverage},
+    {"log_predictive_probability", "log predictive probability",
+     &Metrics::log_predictive_probability},
+};
+
+void PrintTable(const Evaluation& evaluation) {
+  for (const TargetEvaluation& target : evaluation.targets) {
+    fmt::print("{}: {} samples, {}\n", Printable(target.name), target.outcomes.size(),
+               evaluation.folds > 1 ? fmt::format("{} folds", evaluation.folds) : "test set");
+    fmt::print("  {:<30}{:>12}{:>16}\n", "", "model", "mean baseline");
+    for (const Measure& measure : kMeasures) {
+      fmt::print("  {:<30}{:>12.4g}{:>16.4g}\n", measure.label, target.model.*measure.value,
+                 target.baseline.*measure.value);
+    }
+  }
+}
+
+void PrintJson(const Evaluation& evaluation) {
+  Json json = {{"folds", evaluation.folds}};
+  for (const TargetEvaluation& target : evaluation.targets) {
+    Json entry = {{"target", target.name}, {"samples", target.outcomes.size()}};
+    for (const Measure& measure : kMeasures) entry[measure.key] = target.model.*measure.value;
+    for (const Measure& measure : kMeasures) {
+      entry["baseline"][measure.key] = target.baseline.*measure.value;
+    }
+    json["targets"].push_back(entry);
+  }
+  fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
+}
+
+absl::Status WritePredictions(const Evaluation& evaluation, const Dataset& tested,
+                              const std::string& path) {
+  std::FILE* file = std::fopen(path.c_str(), "w");
+  if (file == nullptr) return absl::ErrnoToStatus(errno, "cannot write " + path);
+  CsvWriter csv(file);
+  csv.Header({"id", "target", "reference", "mean", "stddev", "lower", "upper", "outlier", "fold"});
+  for (const TargetEvaluation& target : evaluation.targets) {
+    for (const Outcome& outcome : target.outcomes) {
+      const Estimate& estimate = outcome.estimate;
+      csv.Text(tested.samples[outcome.sample].id).Text(target.name).Number(outcome.reference);
+      csv.Number(estimate.mean).Number(estimate.stddev).Number(estimate.lower);
+      csv.Number(estimate.upper).Number(outcome.outlier).Number(outcome.fold).EndRow();
+    }
+  }
+  const bool failed = std::ferror(file) != 0;
+  if (std::fclose(file) != 0 || failed) return absl::ErrnoToStatus(errno, "cannot write " + path);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Evaluation> Evaluate(const EvaluateFlags& flags, const Dataset& data,
+                                    const Dataset& test) {
+  const ProgressBar bar("evaluating");
+  TrainOptions options = flags.training.options;
+  options.progress = [&](double share) { bar.Show(share); };
+  if (!flags.test.empty()) return TrainAndTest(data, test, options);
+  return CrossValidate(data, options, flags.leave_one_out ? 0 : flags.folds);
+}
+
+absl::Status Run(const EvaluateFlags& flags) {
+  const TrainingFlags& training = flags.training;
+  for (const auto& inputs : {training.paths, flags.test, {training.references}}) {
+    CURVEGP_RETURN_IF_ERROR(CheckNotAnInput(flags.predictions, inputs));
+  }
+  CURVEGP_ASSIGN_OR_RETURN(const Dataset data, training.Read(training.paths));
+  Dataset test;
+  if (!flags.test.empty()) {
+    CURVEGP_ASSIGN_OR_RETURN(test, training.Read(flags.test, /*grouped=*/false));
+  }
+  CURVEGP_ASSIGN_OR_RETURN(const Evaluation evaluation, Evaluate(flags, data, test));
+  PrintNotes(evaluation.notes);
+  (flags.json ? PrintJson : PrintTable)(evaluation);
+  if (flags.predictions.empty()) return absl::OkStatus();
+  return WritePredictions(evaluation, flags.test.empty() ? data : test, flags.predictions);
+}
+
+}  // namespace
+
+Command AddEvaluate(CLI::App& app) {
+  const auto flags = std::make_shared<EvaluateFlags>();
+  CLI::App* parser = app.add_subcommand("evaluate", "Measure training on samples it has not seen");
+  flags->training.AddTo(*parser);
+  CLI::Option* folds = parser->add_option("--folds", flags->folds, "At most this many folds")
+                           ->check(CLI::Range(2, 1'000'000).description(""))
+                           ->capture_default_str();
+  CLI::Option* each =
+      parser->add_flag("--leave-one-out", flags->leave_one_out, "A fold for each sample or group")
+          ->excludes(folds);
+  parser->add_option("--test", flags->test, "Train once, and test on this file")
+      ->type_name("FILE")
+      ->allow_extra_args(false)
+      ->excludes(folds, each);
+  parser->add_option("--predictions", flags->predictions, "Write the held-out predictions here")
+      ->type_name("FILE.csv");
+  parser->add_flag("--json", flags->json, "Print JSON");
+  parser->footer("Example: curvegp evaluate cells.csv --target soh --group cell --folds 5");
+  return {parser, [flags] { return Run(*flags); }};
+}
+
+}  // namespace curvegp::cli

@@ -1,0 +1,123 @@
+#include <algorithm>
+#include <memory>
+
+#include "curvegp/client/cli/command.h"
+#include "curvegp/client/cli/printable.h"
+#include "curvegp/core/curves/axis.h"
+#include "curvegp/core/status.h"
+#include "curvegp/core/store/model_file.h"
+#include "nlohmann/json.hpp"
+
+namespace curvegp::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+struct InspectFlags {
+  std::string path;
+  bool json = false;
+};
+
+double Coverage(const TargetInfo& target) {
+  const auto held = std::ranges::count_if(target.held_out, [](const HeldOutSample& sample) {
+    return sample.lower <= sample.reference && sample.reference <= sample.upper;
+  });
+  return static_cast<double>(held) /
+         static_cast<double>(std::max<size_t>(target.held_out.size(), 1));
+}
+
+void PrintTarget(const TargetInfo& target) {
+  fmt::print("\ntarget \"{}\": {} distinct samples, transform {}\n", Printable(target.name),
+             target.held_out.size(), Printable(target.transform));
+  fmt::print("  held-out RMSE {:.4g}; the 95% interval holds {:.1f}%\n", target.held_out_rmse,
+             100 * Coverage(target));
+  fmt::print("  {}\n\n", Printable(target.method));
+  constexpr std::string_view kRow = "  {:>7}  {:<7} {:<18} {:>13} {:>10}\n";
+  fmt::print(kRow, "weight", "family", "preprocessing", "held-out RMSE", "-log p");
+  for (const CandidateInfo& tried : target.candidates) {
+    fmt::print(kRow, tried.weight > 0 ? fmt::format("{:.2f}", tried.weight) : "dropped",
+               Printable(tried.family), Printable(tried.preprocessing),
+               fmt::format("{:.4g}", tried.held_out_rmse),
+               fmt::format("{:.1f}", tried.negative_log_likelihood));
+    if (tried.weight > 0) fmt::print("{:11}{}\n", "", Printable(tried.kernel));
+  }
+  for (const HeldOutSample& sample : target.held_out) {
+    if (!sample.suspect) continue;
+    fmt::print("  suspect: sample \"{}\" is given as {:.4g}, but its curve says {:.4g} to {:.4g}\n",
+               Printable(sample.id), sample.reference, sample.lower, sample.upper);
+  }
+}
+
+void PrintText(const StoredModel& stored) {
+  const ModelInfo& info = stored.model.info();
+  fmt::print("model {}, trained by curvegp {} with seed {}\n", stored.fingerprint,
+             Printable(info.software_version), info.seed);
+  for (const CurveInfo& curve : info.curves) {
+    fmt::print("{}: {} of {} points, {:g} to {:g}{}{}\n", Printable(CurveLabel(curve.name)),
+               curve.used.size(), curve.grid.size(), curve.used[0], curve.used.positions().back(),
+               curve.units.axis.empty() ? "" : " " + Printable(curve.units.axis),
+               curve.logarithmic ? ", logarithmic" : "");
+  }
+  for (const std::string& name : info.covariates) fmt::print("covariate \"{}\"\n", Printable(name));
+  for (const TargetInfo& target : info.targets) PrintTarget(target);
+}
+
+Json ToJson(const TargetInfo& target) {
+  Json json = {{"name", target.name},
+               {"transform", target.transform},
+               {"samples", target.held_out.size()},
+               {"held_out_rmse", target.held_out_rmse},
+               {"held_out_coverage", Coverage(target)},
+               {"method", target.method},
+               {"suspects", Json::array()}};
+  for (const HeldOutSample& sample : target.held_out) {
+    if (sample.suspect) json["suspects"].push_back(sample.id);
+  }
+  for (const CandidateInfo& tried : target.candidates) {
+    json["candidates"].push_back({{"family", tried.family},
+                                  {"preprocessing", tried.preprocessing},
+                                  {"kernel", tried.kernel},
+                                  {"weight", tried.weight},
+                                  {"held_out_rmse", tried.held_out_rmse},
+                                  {"negative_log_likelihood", tried.negative_log_likelihood}});
+  }
+  return json;
+}
+
+void PrintJson(const StoredModel& stored) {
+  const ModelInfo& info = stored.model.info();
+  Json json = {{"fingerprint", stored.fingerprint},
+               {"software_version", info.software_version},
+               {"seed", info.seed},
+               {"covariates", info.covariates}};
+  for (const CurveInfo& curve : info.curves) {
+    json["curves"].push_back({{"name", curve.name},
+                              {"logarithmic", curve.logarithmic},
+                              {"axis_unit", curve.units.axis},
+                              {"value_unit", curve.units.values},
+                              {"grid", curve.grid.positions()},
+                              {"used", curve.used.positions()}});
+  }
+  for (const TargetInfo& target : info.targets) json["targets"].push_back(ToJson(target));
+  fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
+}
+
+absl::Status Run(const InspectFlags& flags) {
+  CURVEGP_ASSIGN_OR_RETURN(const StoredModel stored, LoadModel(flags.path));
+  (flags.json ? PrintJson : PrintText)(stored);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Command AddInspect(CLI::App& app) {
+  const auto flags = std::make_shared<InspectFlags>();
+  CLI::App* parser =
+      app.add_subcommand("inspect", "Show what a model takes, and what training chose");
+  parser->add_option("model", flags->path, "A model file")->required();
+  parser->add_flag("--json", flags->json, "Print JSON");
+  parser->footer("Example: curvegp inspect soh.cgp");
+  return {parser, [flags] { return Run(*flags); }};
+}
+
+}  // namespace curvegp::cli

@@ -1,0 +1,65 @@
+#include "curvegp/core/models/train.h"
+
+#include <filesystem>
+#include <memory>
+
+#include "curvegp/client/cli/command.h"
+#include "curvegp/client/cli/printable.h"
+#include "curvegp/client/cli/progress_bar.h"
+#include "curvegp/client/cli/training_flags.h"
+#include "curvegp/core/status.h"
+#include "curvegp/core/store/model_file.h"
+
+namespace curvegp::cli {
+namespace {
+
+struct TrainFlags {
+  TrainingFlags training;
+  std::string output;
+};
+
+// Before the work rather than after it.
+absl::Status CheckOutput(const TrainFlags& flags) {
+  const std::filesystem::path folder = std::filesystem::path(flags.output).parent_path();
+  std::error_code unknown;
+  if (!folder.empty() && !std::filesystem::is_directory(folder, unknown)) {
+    return InvalidArgument("cannot write {}: there is no folder {}", flags.output, folder.string());
+  }
+  CURVEGP_RETURN_IF_ERROR(CheckNotAnInput(flags.output, {flags.training.references}));
+  return CheckNotAnInput(flags.output, flags.training.paths);
+}
+
+absl::StatusOr<Trained> TrainWithProgress(const Dataset& data, TrainOptions options) {
+  const ProgressBar bar("training");
+  options.progress = [&](double share) { bar.Show(share); };
+  return Train(data, options);
+}
+
+absl::Status Run(const TrainFlags& flags) {
+  CURVEGP_RETURN_IF_ERROR(CheckOutput(flags));
+  CURVEGP_ASSIGN_OR_RETURN(const Dataset data, flags.training.Read(flags.training.paths));
+  CURVEGP_ASSIGN_OR_RETURN(const Trained trained, TrainWithProgress(data, flags.training.options));
+  PrintNotes(trained.notes);
+  CURVEGP_RETURN_IF_ERROR(SaveModel(trained.model, flags.output));
+  for (const TargetInfo& target : trained.model.info().targets) {
+    fmt::print(stderr, "{}: held-out RMSE {:.4g} on {} distinct samples\n", Printable(target.name),
+               target.held_out_rmse, target.held_out.size());
+  }
+  fmt::print(stderr, "saved {}\n", Printable(flags.output));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Command AddTrain(CLI::App& app) {
+  const auto flags = std::make_shared<TrainFlags>();
+  CLI::App* parser = app.add_subcommand("train", "Train a model on curves with known values");
+  parser->add_option("-o,--output", flags->output, "The model file to write")
+      ->type_name("FILE.cgp")
+      ->required();
+  flags->training.AddTo(*parser);
+  parser->footer("Example: curvegp train cells.csv --target soh --group cell -o soh.cgp");
+  return {parser, [flags] { return Run(*flags); }};
+}
+
+}  // namespace curvegp::cli

@@ -1,0 +1,192 @@
+#include "curvegp/client/cli/training_flags.h"
+
+#include <filesystem>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "curvegp/client/cli/printable.h"
+#include "curvegp/core/curves/preprocessing.h"
+#include "curvegp/core/formats/references.h"
+#include "curvegp/core/models/families/family.h"
+#include "curvegp/core/status.h"
+
+namespace curvegp::cli {
+namespace {
+
+// Either end may come first, as wavenumbers are often written downwards.
+Range ParseRange(const std::string& flag, const std::string& text) {
+  const std::pair<std::string, std::string> ends = absl::StrSplit(text, absl::MaxSplits(':', 1));
+  double a = 0;
+  double b = 0;
+  if (!absl::SimpleAtod(ends.first, &a) || !absl::SimpleAtod(ends.second, &b) ||
+      std::isnan(a - b)) {
+    throw CLI::ValidationError(flag, "write two numbers as LO:HI, not " + text);
+  }
+  return {std::min(a, b), std::max(a, b)};
+}
+
+CLI::Option* AddRanges(CLI::App& parser, const std::string& flag, std::vector<Range>& ranges,
+                       const std::string& help) {
+  const auto add = [flag, &ranges](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) ranges.push_back(ParseRange(flag, text));
+  };
+  return parser.add_option_function<std::vector<std::string>>(flag, add, help)
+      ->type_name("LO:HI")
+      ->allow_extra_args(false);
+}
+
+template <typename Choice>
+CLI::Option* AddChoice(CLI::App& parser, const std::string& flag, Choice& chosen,
+                       std::vector<std::pair<std::string, Choice>> choices,
+                       const std::string& help) {
+  std::vector<std::string> names;
+  for (const auto& choice : choices) names.push_back(choice.first);
+  const auto set = [&chosen, choices](const std::string& name) {
+    chosen = std::ranges::find(choices, name, &std::pair<std::string, Choice>::first)->second;
+  };
+  return parser.add_option_function<std::string>(flag, set, help)
+      ->transform(CLI::IsMember(names, CLI::ignore_case))
+      ->default_str(names.front());
+}
+
+CLI::Validator Parses(auto parse) {
+  return {[parse](const std::string& text) { return std::string(parse(text).status().message()); },
+          ""};
+}
+
+void AddColumns(CLI::App& parser, TrainingFlags& flags) {
+  const auto repeatable = [&](const char* flag, std::vector<std::string>& names, const char* help) {
+    return parser.add_option(flag, names, help)->type_name("NAME")->allow_extra_args(false);
+  };
+  parser.add_option("data", flags.paths, "Files, folders, or - for standard input")->required();
+  repeatable("--target", flags.targets, "A column to predict; repeat for more")->required();
+  parser
+      .add_option("--group", flags.group, "A column that names the specimen or cell of each scan")
+      ->type_name("NAME");
+  repeatable("--covariate", flags.options.covariates, "A column of numbers to use as an input");
+  repeatable("--curve", flags.options.curves, "A curve to use (default: all)");
+  parser
+      .add_option("--references", flags.references, "A table of values to join by id or file name")
+      ->type_name("FILE");
+  AddRanges(parser, "--range", flags.options.ranges.keep, "Keep only these positions");
+  AddRanges(parser, "--exclude", flags.options.ranges.exclude, "Leave out these positions");
+}
+
+void AddModelChoices(CLI::App& parser, TrainOptions& options) {
+  std::vector<std::string> names = {"auto"};
+  std::string help = "auto: an average of the families that suit the data";
+  for (const Family* family : Families()) {
+    names.emplace_back(family->name);
+    help += fmt::format("\n{}: {}", family->name, family->summary);
+  }
+  parser.add_option("--model", options.model, help)
+      ->transform(CLI::IsMember(names, CLI::ignore_case).description(""))
+      ->capture_default_str();
+  parser
+      .add_option("--preprocess", options.preprocessing,
+                  "Steps such as snv+d1:15, from raw, snv, d0, d1, d2, shift, center and scale\n"
+                  "(default: training chooses)")
+      ->check(Parses(ParsePreprocessing));
+  using Kind = TargetTransform::Kind;
+  AddChoice(parser, "--transform", options.transform.kind,
+            {{"none", Kind::kNone}, {"log", Kind::kLog}, {"logit", Kind::kLogit}},
+            "Model the target on this scale; answers are in its own units");
+  const auto set_bounds = [&options](const std::string& text) {
+    const Range bounds = ParseRange("--bounds", text);
+    options.transform.low = bounds.low;
+    options.transform.high = bounds.high;
+  };
+  parser.add_option_function<std::string>("--bounds", set_bounds, "The bounds of logit")
+      ->type_name("LO:HI")
+      ->default_str("0:100");
+  parser.add_option("--seed", options.seed, "Seeds the restarts")->capture_default_str();
+}
+
+void AddFamilyOptions(CLI::App& parser, FamilyOptions& options) {
+  parser
+      .add_option("--kernel", options.kernel,
+                  "Sums and products of se, matern12, matern32, matern52, rq, periodic, linear\n"
+                  "and poly, such as 'se*periodic+rq' (default: the family's own)")
+      ->check(Parses(ParseKernel));
+  AddChoice(parser, "--mean", options.mean,
+            {{"linear", MeanFunction::kLinear}, {"constant", MeanFunction::kConstant}},
+            "The mean function");
+  AddChoice(parser, "--fit", options.hyperpriors, {{"map", true}, {"ml", false}},
+            "Fit hyperparameters with weak priors, or by maximum likelihood");
+  parser.add_option("--restarts", options.restarts, "Further starts of each search")
+      ->check(CLI::Range(0, kMaxRestarts))
+      ->capture_default_str();
+  AddChoice(parser, "--basis", options.basis,
+            {{"fpca", BasisKind::kPrincipalComponents},
+             {"cosine", BasisKind::kCosine},
+             {"bspline", BasisKind::kBSpline}},
+            "ind, fam, scores: the basis for curves");
+  parser.add_option("--components", options.components, "ind, fam, scores, cofs: basis functions")
+      ->check(CLI::Range(1, kMaxComponents));
+  AddChoice(parser, "--beta-prior", options.coefficient_prior,
+            {{"gaussian", CoefficientPrior::kGaussian}, {"laplace", CoefficientPrior::kLaplace}},
+            "ind: the prior on beta");
+  AddChoice(parser, "--link", options.additive_link, {{"joint", false}, {"additive", true}},
+            "ind: one link for several curves, or one each");
+  parser.add_option("--order", options.order, "fam: the most scores that interact")
+      ->check(CLI::Range(1, kMaxInteractionOrder))
+      ->capture_default_str();
+}
+
+absl::Status Add(Record record, const TrainingFlags& flags, bool grouped, Dataset& data) {
+  CURVEGP_RETURN_IF_ERROR(record.status);
+  bool used = false;
+  for (Target& target : data.targets) {
+    CURVEGP_ASSIGN_OR_RETURN(target.values.emplace_back(), record.Number(target.name));
+    used = used || target.values.back().has_value();
+  }
+  for (const std::string& name : flags.options.covariates) {
+    CURVEGP_ASSIGN_OR_RETURN(const std::optional<double> value, record.Number(name));
+    if (value) record.sample.covariates[name] = *value;
+    if (used && !value)
+      return InvalidArgument("{}: covariate \"{}\" is empty", record.origin, name);
+  }
+  if (grouped && !flags.group.empty()) {
+    CURVEGP_ASSIGN_OR_RETURN(data.groups.emplace_back(), record.Text(flags.group));
+  }
+  data.samples.push_back(std::move(record.sample));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void TrainingFlags::AddTo(CLI::App& parser) {
+  AddColumns(parser, *this);
+  parser.option_defaults()->group("Model");
+  AddModelChoices(parser, options);
+  AddFamilyOptions(parser, options.family);
+  parser.option_defaults()->group("Options");
+}
+
+absl::StatusOr<Dataset> TrainingFlags::Read(const std::vector<std::string>& files,
+                                            bool grouped) const {
+  Dataset data;
+  for (const std::string& name : targets) data.targets.push_back({name, {}});
+  CURVEGP_ASSIGN_OR_RETURN(const std::vector<std::string> notes,
+                           ReadJoined(files, references, [&](Record record) {
+                             return Add(std::move(record), *this, grouped, data);
+                           }));
+  PrintNotes(notes);
+  return data;
+}
+
+void PrintNotes(const std::vector<std::string>& notes) {
+  for (const std::string& note : notes) fmt::print(stderr, "note: {}\n", Printable(note));
+}
+
+absl::Status CheckNotAnInput(const std::string& output, const std::vector<std::string>& inputs) {
+  for (const std::string& input : inputs) {
+    std::error_code absent;
+    if (std::filesystem::equivalent(output, input, absent)) {
+      return InvalidArgument("{} is one of the inputs. Write to another file.", output);
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace curvegp::cli
