@@ -1,6 +1,8 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
+add_subdirectory(report)
+
 curvegp_program(curvegp
   SOURCES
     convert.cc
@@ -8,7 +10,8 @@ curvegp_program(curvegp
     inspect.cc
     main.cc
     progress_bar.cc
+    report.cc
     simulate.cc
     train.cc
     training_flags.cc
-  PRIVATE curvegp::core absl::strings CLI11::CLI11 nlohmann_json::nlohmann_json)
+  PRIVATE curvegp::core curvegp::report absl::strings CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "curvegp/client/cli/command.h"
+#include "curvegp/client/cli/training_flags.h"
 #include "curvegp/core/formats/references.h"
 #include "curvegp/core/formats/table_writer.h"
 #include "curvegp/core/status.h"
@@ -44,7 +45,7 @@ absl::Status Convert(const ConvertFlags& flags) {
                              if (holding()) held.push_back(std::move(record));
                              return absl::OkStatus();
                            }));
-  for (const std::string& note : notes) fmt::print(stderr, "{}\n", note);
+  PrintNotes(notes);
 
   CsvWriter csv(stdout);
   table.WriteHeader(csv);

@@ -1,0 +1,70 @@
+#include "curvegp/client/cli/report/page.h"
+
+#include <set>
+
+#include "absl/strings/str_replace.h"
+#include "curvegp/core/models/families/family.h"
+#include "curvegp/core/status.h"
+#include "nlohmann/json.hpp"
+
+namespace curvegp {
+
+void to_json(nlohmann::json& json, const Grid& grid) {
+  json = std::vector(grid.positions().begin(), grid.positions().end());
+}
+inline void from_json(const nlohmann::json& json, Grid& grid) {
+  grid = Grid(json.get<std::vector<double>>());
+}
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Profile::Kind, {{Profile::Kind::kSensitivity, "sensitivity"},
+                                             {Profile::Kind::kCoefficient, "coefficient"},
+                                             {Profile::Kind::kLink, "link"},
+                                             {Profile::Kind::kComponent, "component"}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Units, axis, values)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CurveInfo, name, logarithmic, units, used, examples)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CandidateInfo, family, preprocessing, weight, held_out_rmse)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HeldOutSample, id, reference, mean, stddev, lower, upper,
+                                   quantile, suspect)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TargetInfo, name, transform, method, held_out_rmse, candidates,
+                                   held_out)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModelInfo, software_version, seed, curves, covariates, targets)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Profile, kind, curve, component, x, mean, stddev)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Surface, curve, x, t, mean, stddev)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemberExplanation, family, preprocessing, weight, profiles,
+                                   surfaces)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Explanation, sensitivities, members)
+
+namespace cli {
+
+extern const char kReportTemplate[];
+
+namespace {
+
+// The page draws the heaviest member of each family.
+void KeepOnePerFamily(std::vector<MemberExplanation>& members) {
+  std::set<std::string> seen;
+  std::erase_if(members, [&](const MemberExplanation& m) { return !seen.insert(m.family).second; });
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> ReportPage(const StoredModel& stored, std::string_view name) {
+  nlohmann::json model = stored.model.info();
+  model["name"] = name;
+  model["fingerprint"] = stored.fingerprint;
+  for (const Family* family : Families())
+    model["families"][std::string(family->name)] = family->summary;
+  for (nlohmann::json& target : model["targets"]) {
+    CURVEGP_ASSIGN_OR_RETURN(Explanation explanation,
+                             stored.model.Explain(target["name"].get<std::string>()));
+    KeepOnePerFamily(explanation.members);
+    target.update(nlohmann::json(explanation));
+  }
+  const std::string json = model.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  // Without "<", nothing in the JSON can end the element that holds it.
+  return absl::StrReplaceAll(kReportTemplate,
+                             {{"%MODEL%", absl::StrReplaceAll(json, {{"<", "\\u003c"}})}});
+}
+
+}  // namespace cli
+}  // namespace curvegp

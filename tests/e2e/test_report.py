@@ -1,0 +1,95 @@
+"""curvegp report, opened in a real browser."""
+
+import csv
+import html
+import io
+import json
+import re
+
+import pytest
+
+from tests import programs
+
+# Runs after the page's own scripts, and leaves what it saw in the document.
+PROBE = """<script>
+const coloured = canvas => {
+  const pixels = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data;
+  return pixels.some((red, i) => i % 4 == 0 && Math.abs(red - pixels[i + 2]) > 60);
+};
+const texts = selector => [...document.querySelectorAll(selector)].map(node => node.textContent);
+const canvases = [...document.querySelectorAll("canvas")];
+document.body.dataset.seen = JSON.stringify({
+  plots: canvases.filter(coloured).map(canvas => canvas.ariaLabel),
+  blank: canvases.filter(canvas => !coloured(canvas)).map(canvas => canvas.ariaLabel),
+  points: Chart.getChart(canvases[0]).data.datasets[0].data.map(p => [p.id, p.x, p.y]),
+  tiles: texts(".tiles b"),
+  cells: texts("td"),
+  text: document.querySelector("main").innerText,
+  foreign: texts("img, [src], [href]").length + performance.getEntriesByType("resource").length,
+});
+</script>"""
+
+
+@pytest.fixture
+def report(curvegp, tool, tmp_path):
+    """report(table, *flags) trains, opens the report and gives what the browser saw."""
+    chromium = tool("chromium")
+
+    def seen(table, *flags):
+        model, page = tmp_path / "model.cgp", tmp_path / "report.html"
+        curvegp("train", "-", *flags, "-o", model, stdin=table)
+        curvegp("report", model, "-o", page)
+        page.write_text(page.read_text() + PROBE)
+        outcome = programs.run(
+            *(chromium, "--headless", "--no-sandbox", "--disable-gpu", "--enable-logging=stderr"),
+            *("--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={tmp_path / 'profile'}"),
+            *("--dump-dom", page.as_uri()),
+        )
+        assert not re.findall(r"CONSOLE.*(?:Uncaught|Content Security).*", outcome.stderr)
+        result = json.loads(html.unescape(re.search('data-seen="([^"]*)"', outcome.stdout)[1]))
+        assert result["blank"] == []
+        assert result["foreign"] == 0
+        assert not re.search(r"undefined|NaN|null|\[object", result["text"])
+        return result
+
+    return seen
+
+
+@pytest.mark.parametrize(
+    ("family", "plots"),
+    [
+        ("ind", ["Weight β(t): Re Z", "Link"]),
+        ("fam", ["Component 1"]),
+        ("fgam", ["Surface f(x, t): Im Z", "Its standard deviation"]),
+    ],
+)
+def test_each_family_is_drawn(curvegp, report, family, plots):
+    table = curvegp("simulate", "battery", "--samples", 60).stdout
+    drawn = report(table, "--target", "soh", "--model", family)["plots"]
+    for title in ["Predicted", "Residuals", "Calibration", "Nyquist", "Effect on soh", *plots]:
+        assert any(plot.startswith(title) for plot in drawn), title
+
+
+def test_figures_match_the_points_and_hostile_names_stay_text(curvegp, report):
+    name = '</script><img src=x onerror="alert(1)"><!--'
+    rows = curvegp("simulate", "nir", "--samples", 80).rows()
+    rows[7].update(id=name, fat=float(rows[7]["fat"]) + 40)
+    table = io.StringIO()
+    writer = csv.writer(table)
+    writer.writerow([name if column == "fat" else column for column in rows[0]])
+    writer.writerows(row.values() for row in rows)
+
+    seen = report(table.getvalue(), "--target", name)
+
+    assert f"Predicts {name} from" in seen["text"]
+    references = {id_: reference for id_, reference, _ in seen["points"]}
+    assert references == {row["id"]: float(row["fat"]) for row in rows}
+    squares = [(reference - mean) ** 2 for _, reference, mean in seen["points"]]
+    assert float(seen["tiles"][0]) == pytest.approx((sum(squares) / 80) ** 0.5, rel=0.01)
+
+
+def test_the_page_never_replaces_a_model(curvegp, tmp_path):
+    model = tmp_path / "fat.cgp"
+    model.write_text("a model")
+    assert "fat.html" in curvegp("report", model, "-o", model, code=1).stderr
+    assert model.read_text() == "a model"
