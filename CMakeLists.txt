@@ -13,6 +13,7 @@ find_package(absl REQUIRED)
 add_subdirectory(proto)
 add_subdirectory(client)
 add_subdirectory(core)
+add_subdirectory(wire)
 add_subdirectory(client/cli)
 
 if(CURVEGP_BUILD_TESTS)

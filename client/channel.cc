@@ -79,7 +79,7 @@ absl::StatusOr<std::string> ReadToken(const std::string& path) {
     return absl::InvalidArgumentError(
         absl::StrCat(path, ": the first line must be a token, in ASCII and without spaces"));
   }
-  return std::string(token);
+  return absl::StrCat(token);
 }
 
 }  // namespace

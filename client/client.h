@@ -7,8 +7,7 @@
 #include "absl/status/statusor.h"
 #include "curvegp/client/client_options.h"
 #include "curvegp/client/prediction_stream.h"
-#include "curvegp/v1/description.pb.h"
-#include "curvegp/v1/prediction.pb.h"
+#include "curvegp/v1/service.pb.h"
 
 namespace curvegp {
 

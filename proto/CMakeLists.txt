@@ -38,7 +38,9 @@ curvegp_proto_library(stubs STUBS
   PROTOS curvegp/v1/service.proto
   PUBLIC curvegp::messages gRPC::grpc++)
 
-curvegp_proto_library(inference_messages PROTOS inference/inference.proto)
-curvegp_proto_library(inference_stubs STUBS
-  PROTOS inference/inference.proto
-  PUBLIC curvegp::inference_messages gRPC::grpc++)
+# The protocols of others, which the server also speaks.
+set(standards grpc/health/v1/health.proto inference/inference.proto)
+curvegp_proto_library(standard_messages PROTOS ${standards})
+curvegp_proto_library(standard_stubs STUBS
+  PROTOS ${standards}
+  PUBLIC curvegp::standard_messages gRPC::grpc++)

@@ -4,5 +4,6 @@ lint:
     - STANDARD
     - COMMENTS
   ignore:
-    # Named by the Open Inference Protocol, not by us.
+    # Named by others' specifications.
+    - grpc
     - inference

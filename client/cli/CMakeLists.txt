@@ -9,9 +9,14 @@ curvegp_program(curvegp
     evaluate.cc
     inspect.cc
     main.cc
+    predict.cc
+    prediction_table.cc
+    predictor.cc
     progress_bar.cc
     report.cc
+    server_flags.cc
     simulate.cc
     train.cc
     training_flags.cc
-  PRIVATE curvegp::core curvegp::report absl::strings CLI11::CLI11 nlohmann_json::nlohmann_json)
+  PRIVATE curvegp::client curvegp::core curvegp::report curvegp::wire absl::strings CLI11::CLI11
+          nlohmann_json::nlohmann_json)

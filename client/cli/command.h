@@ -20,6 +20,7 @@ struct Command {
 Command AddConvert(CLI::App& app);
 Command AddEvaluate(CLI::App& app);
 Command AddInspect(CLI::App& app);
+Command AddPredict(CLI::App& app);
 Command AddReport(CLI::App& app);
 Command AddSimulate(CLI::App& app);
 Command AddTrain(CLI::App& app);

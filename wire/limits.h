@@ -1,0 +1,17 @@
+// What one request may hold. docs/api.md lists these for users.
+#pragma once
+
+#include <cstddef>
+
+namespace curvegp::wire {
+
+inline constexpr size_t kMaxSamples = 100'000;
+inline constexpr size_t kMaxPointsPerCurve = 1'000'000;
+// Curves and covariates of one sample, or tensors of one request.
+inline constexpr size_t kMaxInputs = 4096;
+// Two bytes on the wire can become a hundred in memory, so size alone is no bound.
+inline constexpr size_t kMaxFields = 4'000'000;
+inline constexpr size_t kMaxTensorElements = 16'000'000;
+inline constexpr size_t kMaxJsonDepth = 16;
+
+}  // namespace curvegp::wire

@@ -1,0 +1,103 @@
+#include "curvegp/wire/predict.h"
+
+#include <vector>
+
+#include "curvegp/core/status.h"
+#include "curvegp/wire/limits.h"
+#include "curvegp/wire/samples.h"
+
+namespace curvegp::wire {
+namespace {
+
+// What handling a sample and resampling a point cost, counted as multiplications.
+constexpr size_t kSampleCost = 10'000;
+constexpr size_t kPointCost = 50;
+
+// A batch is predicted in slices, so that it can be abandoned and is never copied whole.
+constexpr size_t kSliceCost = 50'000'000;
+
+size_t SampleCost(const Model& model, const v1::Sample& sample) {
+  size_t points = 0;
+  for (const v1::Curve& curve : sample.curves()) points += curve.values_size();
+  return PredictCost(model, 1, points);
+}
+
+void WritePrediction(const Prediction& prediction, const ModelInfo& info, v1::Prediction& message) {
+  for (size_t i = 0; i < prediction.estimates.size(); ++i) {
+    v1::TargetPrediction& target = *message.add_targets();
+    target.set_target(info.targets[i].name);
+    const Estimate& estimate = prediction.estimates[i];
+    v1::Estimate& written = *target.mutable_estimate();
+    written.set_mean(estimate.mean);
+    written.set_stddev(estimate.stddev);
+    written.set_lower(estimate.lower);
+    written.set_upper(estimate.upper);
+    written.set_latent_stddev(estimate.latent_stddev);
+  }
+  v1::Novelty& novelty = *message.mutable_novelty();
+  novelty.set_outlier(prediction.novelty.outlier);
+  novelty.set_t2(prediction.novelty.t2);
+  novelty.set_q(prediction.novelty.q);
+  if (prediction.novelty.outlier) novelty.set_reason(prediction.novelty.reason);
+}
+
+// Answers the next samples that `response` lacks.
+absl::Status PredictSlice(const Model& model, const v1::PredictRequest& request,
+                          SampleReader& reader, v1::PredictResponse& response) {
+  std::vector<Sample> samples;
+  std::vector<v1::SampleResult*> results;
+  for (size_t cost = 0; cost < kSliceCost && response.results_size() < request.samples_size();) {
+    const v1::Sample& message = request.samples(response.results_size());
+    cost += SampleCost(model, message);
+    v1::SampleResult* result = response.add_results();
+    if (!message.id().empty()) result->set_id(message.id());
+    if (absl::StatusOr<Sample> sample = reader.Read(message); sample.ok()) {
+      samples.push_back(*std::move(sample));
+      results.push_back(result);
+    } else {
+      Write(sample.status(), *result->mutable_error());
+    }
+  }
+  const double level = request.level() == 0 ? kDefaultLevel : request.level();
+  CURVEGP_ASSIGN_OR_RETURN(const auto answers, model.Predict(samples, level));
+  for (size_t i = 0; i < answers.size(); ++i) {
+    if (answers[i].ok()) {
+      WritePrediction(*answers[i], model.info(), *results[i]->mutable_prediction());
+    } else {
+      Write(answers[i].status(), *results[i]->mutable_error());
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status CheckBatchSize(size_t samples) {
+  if (samples <= kMaxSamples) return absl::OkStatus();
+  return InvalidArgument("the batch has {} samples, and the limit is {}. Split it.", samples,
+                         kMaxSamples);
+}
+
+size_t PredictCost(const Model& model, size_t samples, size_t points) {
+  return samples * (kSampleCost + model.PredictionCost()) + points * kPointCost;
+}
+
+size_t PredictCost(const Model& model, const v1::PredictRequest& request) {
+  if (!CheckBatchSize(request.samples_size()).ok()) return 0;
+  size_t cost = 0;
+  for (const v1::Sample& sample : request.samples()) cost += SampleCost(model, sample);
+  return cost;
+}
+
+absl::Status Predict(const Model& model, const v1::PredictRequest& request,
+                     v1::PredictResponse& response, const Abandoned& abandoned) {
+  CURVEGP_RETURN_IF_ERROR(CheckBatchSize(request.samples_size()));
+  SampleReader reader;
+  while (true) {
+    CURVEGP_RETURN_IF_ERROR(PredictSlice(model, request, reader, response));
+    if (response.results_size() == request.samples_size()) return absl::OkStatus();
+    if (abandoned && abandoned()) return absl::CancelledError("the caller stopped waiting");
+  }
+}
+
+}  // namespace curvegp::wire

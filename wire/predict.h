@@ -1,0 +1,25 @@
+// The one prediction path: gRPC, REST and the command line all come through here.
+#pragma once
+
+#include <functional>
+
+#include "absl/status/status.h"
+#include "curvegp/core/models/model.h"
+#include "curvegp/v1/prediction.pb.h"
+
+namespace curvegp::wire {
+
+// Whether the caller has stopped waiting. Long work asks every few milliseconds.
+using Abandoned = std::function<bool()>;
+
+absl::Status CheckBatchSize(size_t samples);
+
+// Roughly the multiplications that Predict will take. `points` counts those of all the samples.
+size_t PredictCost(const Model& model, size_t samples, size_t points);
+size_t PredictCost(const Model& model, const v1::PredictRequest& request);
+
+// Adds one result per sample to `response`; naming the model there is left to the caller.
+absl::Status Predict(const Model& model, const v1::PredictRequest& request,
+                     v1::PredictResponse& response, const Abandoned& abandoned = {});
+
+}  // namespace curvegp::wire
