@@ -14,6 +14,7 @@ add_subdirectory(proto)
 add_subdirectory(client)
 add_subdirectory(core)
 add_subdirectory(wire)
+add_subdirectory(server)
 add_subdirectory(client/cli)
 
 if(CURVEGP_BUILD_TESTS)

@@ -1,0 +1,49 @@
+find_package(CLI11 REQUIRED)
+find_package(Protobuf MODULE REQUIRED)
+find_package(gRPC CONFIG REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(prometheus-cpp REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
+
+# What is shared between threads, apart from any transport.
+curvegp_library(serving
+  SOURCES
+    metrics.cc
+    model_folder.cc
+    repository.cc
+    scheduler.cc
+    work_queue.cc
+  PUBLIC curvegp::core prometheus-cpp::core spdlog::spdlog Threads::Threads
+  PRIVATE absl::strings simdjson::simdjson)
+
+curvegp_library(server
+  SOURCES
+    address.cc
+    certificates.cc
+    dispatcher.cc
+    grpc/call.cc
+    grpc/grpc_server.cc
+    grpc/services.cc
+    grpc/stream_call.cc
+    grpc/tls.cc
+    grpc/unary_call.cc
+    health.cc
+    http/connection.cc
+    http/http_server.cc
+    http/probe.cc
+    http/routes.cc
+    logging.cc
+    methods.cc
+    server.cc
+    tokens.cc
+    watched_file.cc
+  PUBLIC curvegp::serving curvegp::inference
+  PRIVATE absl::strings absl::synchronization curvegp::stubs curvegp::standard_stubs
+          gRPC::grpc++_reflection nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::httplib)
+
+curvegp_program(curvegp-server SOURCES main.cc PRIVATE curvegp::server CLI11::CLI11)

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "curvegp/server/certificates.h"
+#include "curvegp/server/dispatcher.h"
+#include "curvegp/server/options.h"
+#include "curvegp/server/tokens.h"
+
+namespace curvegp::server {
+
+// What stands behind a port. All of it outlives the port.
+struct Backend {
+  const ServerOptions& options;
+  const Certificates& certificates;
+  const Tokens& tokens;
+  const Dispatcher& dispatcher;
+};
+
+}  // namespace curvegp::server

@@ -1,0 +1,114 @@
+#include "curvegp/server/grpc/grpc_server.h"
+
+#include <future>
+#include <thread>
+
+#include "absl/synchronization/mutex.h"
+#include "curvegp/server/grpc/services.h"
+#include "curvegp/server/grpc/tls.h"
+#include "curvegp/v1/service.grpc.pb.h"
+#include "grpc/grpc.h"
+#include "grpcpp/ext/proto_server_reflection_plugin.h"
+#include "grpcpp/resource_quota.h"
+#include "grpcpp/server.h"
+#include "grpcpp/server_builder.h"
+#include "inference/inference.grpc.pb.h"
+
+namespace curvegp::server {
+namespace {
+
+constexpr int kCallsPerConnection = 1024;
+// Reflection and Health.Watch take a thread each, and need no token.
+constexpr int kMaxBlockingCalls = 128;
+// For the last replies to leave the sockets.
+constexpr auto kLinger = std::chrono::milliseconds(100);
+
+void SetLimits(const ServerOptions& options, grpc::ServerBuilder& builder) {
+  builder.SetMaxReceiveMessageSize(static_cast<int>(options.max_message_bytes));
+  builder.SetResourceQuota(
+      grpc::ResourceQuota().Resize(2 * options.buffer_bytes()).SetMaxThreads(kMaxBlockingCalls));
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, kCallsPerConnection);
+  // This gRPC inflates a message without regard to the size limit, and doubles barely compress.
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
+  // Otherwise a second server would silently share the port.
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  if (options.max_connection_age > Seconds(0)) {
+    builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_AGE_MS,
+                               static_cast<int>(1000 * options.max_connection_age.count()));
+  }
+}
+
+void RunContinuations(grpc::CompletionQueue* queue) {
+  void* tag = nullptr;
+  for (bool ok = false; queue->Next(&tag, &ok);) {
+    const std::unique_ptr<Continuation> next(static_cast<Continuation*>(tag));
+    (*next)(ok);
+  }
+}
+
+}  // namespace
+
+struct GrpcServer::Parts {
+  Parts(Address address, const Backend& backend) : address(std::move(address)), port{backend} {}
+
+  Address address;
+  Port port;
+  std::shared_ptr<grpc::ServerCredentials> credentials = GrpcCredentials(port.backend.certificates);
+  RawService<v1::PredictionService, v1::ListModelsRequest> prediction;
+  RawService<inference::GRPCInferenceService, inference::ModelInferRequest> inference;
+  HealthService health{port};
+  std::unique_ptr<grpc::ServerCompletionQueue> queue;
+  std::unique_ptr<grpc::Server> server;
+  std::vector<std::jthread> threads;
+};
+
+absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(const Address& address,
+                                                              const Backend& backend) {
+  // Debian's Abseil has this on, which costs a third of gRPC's throughput.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+
+  auto parts = std::make_unique<Parts>(address, backend);
+  grpc::ServerBuilder builder;
+  SetLimits(backend.options, builder);
+  builder.AddListeningPort(address.ToString(), parts->credentials, &parts->address.port);
+  builder.RegisterService(&parts->prediction).RegisterService(&parts->inference);
+  builder.RegisterService(&parts->health);
+  parts->queue = builder.AddCompletionQueue();
+  parts->server = builder.BuildAndStart();
+  if (!parts->server) return CannotListen(address);
+
+  parts->prediction.Serve(parts->port, parts->queue.get());
+  parts->inference.Serve(parts->port, parts->queue.get());
+  parts->health.Serve(parts->port, parts->queue.get());
+  for (int i = 0; i < backend.options.threads; ++i) {
+    parts->threads.emplace_back(RunContinuations, parts->queue.get());
+  }
+  return std::unique_ptr<GrpcServer>(new GrpcServer(std::move(parts)));
+}
+
+GrpcServer::GrpcServer(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+
+// Shutdown alone would also wait for idle clients to acknowledge it, and for those that watch the
+// server's health, so connections are closed as soon as no call of ours is left.
+GrpcServer::~GrpcServer() {
+  const auto deadline = Clock::now() + parts_->port.backend.options.drain_timeout;
+  std::future<void> stopped =
+      std::async(std::launch::async, [this] { parts_->server->Shutdown(); });
+  StreamCall::DrainAll(parts_->port);
+  bool was_idle = false;
+  while (stopped.wait_for(kLinger) != std::future_status::ready) {
+    if (was_idle || Clock::now() > deadline) {
+      grpc_server_cancel_all_calls(parts_->server->c_server());
+    }
+    was_idle = parts_->port.calls == 0;
+  }
+  // A cancelled job has still to reply through the queue.
+  while (parts_->port.calls > 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  parts_->queue->Shutdown();
+}
+
+const Address& GrpcServer::address() const { return parts_->address; }
+
+}  // namespace curvegp::server

@@ -1,0 +1,98 @@
+#include "curvegp/server/http/connection.h"
+
+#include <poll.h>
+
+#include <array>
+#include <climits>
+
+namespace curvegp::server {
+namespace {
+
+// Longer than load balancers keep theirs, so that they are not caught reusing a closed one.
+constexpr Seconds kIdleTime{75};
+constexpr Seconds kStopCheckInterval{0.1};
+constexpr Seconds kLinger{1};
+
+}  // namespace
+
+Connection::Connection(int socket, const TlsIdentity* identity)
+    : socket_(socket), chain_(BIO_new_socket(socket, BIO_NOCLOSE)) {
+  BIO_socket_nbio(socket, 1);
+  BIO_set_tcp_ndelay(socket, 1);
+  if (identity != nullptr) {
+    chain_ = BIO_push(BIO_new_ssl(identity->context.get(), /*client=*/0), chain_);
+    BIO_get_ssl(chain_, &tls_);
+  }
+  chain_ = BIO_push(BIO_new(BIO_f_buffer()), chain_);
+}
+
+// Closing with input unread resets the connection, and the caller may then never see its refusal.
+Connection::~Connection() {
+  if (tls_ != nullptr) SSL_shutdown(tls_);
+  shutdown(socket_, SHUT_WR);
+  const auto end = Clock::now() + kLinger;
+  std::array<char, 16384> discarded;
+  while (Clock::now() < end && Poll(POLLIN, kStopCheckInterval) &&
+         recv(socket_, discarded.data(), discarded.size(), 0) > 0) {
+  }
+  BIO_free_all(chain_);
+}
+
+bool Connection::Poll(short events, Seconds time) const {
+  pollfd entry = {.fd = socket_, .events = events, .revents = 0};
+  return poll(&entry, 1, std::max(0, static_cast<int>(1000 * time.count()))) > 0;
+}
+
+bool Connection::AwaitRequest(const std::atomic<bool>& stopping) {
+  for (const auto end = Clock::now() + kIdleTime; Clock::now() < end;) {
+    if (BIO_pending(chain_) > 0 || Poll(POLLIN, kStopCheckInterval)) return true;
+    if (stopping) break;
+  }
+  return false;
+}
+
+void Connection::Allow(size_t bytes, Seconds time) {
+  bytes_left_ = bytes;
+  deadline_ = Clock::now() + time;
+}
+
+template <typename Operation>
+int Connection::Complete(Operation operation) {
+  while (true) {
+    const int result = operation();
+    if (result > 0 || !BIO_should_retry(chain_)) return result;
+    if (Clock::now() > deadline_) return -1;
+    Poll(BIO_should_write(chain_) ? POLLOUT : POLLIN, deadline_ - Clock::now());
+  }
+}
+
+ssize_t Connection::read(char* data, size_t size) {
+  if (bytes_left_ == 0) return -1;
+  const int wanted = static_cast<int>(std::min({size, bytes_left_, size_t{INT_MAX}}));
+  const int count = Complete([&] { return BIO_read(chain_, data, wanted); });
+  if (count > 0) bytes_left_ -= count;
+  return count;
+}
+
+ssize_t Connection::write(const char* data, size_t size) {
+  for (size_t done = 0; done < size;) {
+    const int wanted = static_cast<int>(std::min(size - done, size_t{INT_MAX}));
+    const int count = Complete([&] { return BIO_write(chain_, data + done, wanted); });
+    if (count <= 0) return -1;
+    done += count;
+  }
+  return static_cast<ssize_t>(size);
+}
+
+bool Connection::Flush() {
+  return Complete([this] { return static_cast<int>(BIO_flush(chain_)); }) > 0;
+}
+
+bool Connection::certified() const {
+  return tls_ != nullptr && SSL_get0_peer_certificate(tls_) != nullptr &&
+         SSL_get_verify_result(tls_) == X509_V_OK;
+}
+
+bool Connection::hung_up() const { return Poll(POLLRDHUP, Seconds(0)); }
+
+}  // namespace curvegp::server

@@ -1,0 +1,55 @@
+#include "curvegp/server/logging.h"
+
+#include "google/protobuf/stubs/logging.h"
+#include "grpc/support/log.h"
+#include "nlohmann/json.hpp"
+#include "spdlog/pattern_formatter.h"
+#include "spdlog/sinks/stdout_sinks.h"
+#include "spdlog/spdlog.h"
+
+namespace curvegp::server {
+namespace {
+
+// The entry's text, escaped as in a JSON string.
+class EscapedText : public spdlog::custom_flag_formatter {
+ public:
+  void format(const spdlog::details::log_msg& entry, const std::tm&,
+              spdlog::memory_buf_t& line) override {
+    const std::string quoted =
+        nlohmann::json(std::string(entry.payload.begin(), entry.payload.end()))
+            .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    line.append(quoted.data() + 1, quoted.data() + quoted.size() - 1);
+  }
+
+  std::unique_ptr<custom_flag_formatter> clone() const override {
+    return std::make_unique<EscapedText>();
+  }
+};
+
+// What these libraries report is mostly a caller's fault, such as a failed handshake, and may
+// quote what the caller sent. So it is kept for debugging, unless the process is about to abort.
+void LogFromGrpc(gpr_log_func_args* entry) {
+  const bool fatal = std::string_view(entry->message).starts_with("assertion failed");
+  spdlog::log(fatal ? spdlog::level::critical : spdlog::level::debug, "gRPC: {}", entry->message);
+}
+
+void LogFromProtobuf(google::protobuf::LogLevel level, const char*, int, const std::string& text) {
+  const bool fatal = level == google::protobuf::LOGLEVEL_FATAL;
+  spdlog::log(fatal ? spdlog::level::critical : spdlog::level::debug, "protobuf: {}", text);
+}
+
+}  // namespace
+
+void StartLogging(const std::string& level, bool json) {
+  auto formatter = std::make_unique<spdlog::pattern_formatter>(spdlog::pattern_time_type::utc);
+  formatter->add_flag<EscapedText>('*').set_pattern(
+      json ? R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l","message":"%*"})"
+           : "%Y-%m-%dT%H:%M:%S.%eZ %l: %*");
+  spdlog::set_default_logger(spdlog::stderr_logger_mt("curvegp-server"));
+  spdlog::set_formatter(std::move(formatter));
+  spdlog::set_level(spdlog::level::from_str(level));
+  gpr_set_log_function(LogFromGrpc);
+  google::protobuf::SetLogHandler(LogFromProtobuf);
+}
+
+}  // namespace curvegp::server
