@@ -20,3 +20,8 @@ add_subdirectory(core/curves)
 add_subdirectory(core/formats)
 add_subdirectory(core/gp)
 add_subdirectory(core/simulation)
+add_subdirectory(server)
+add_subdirectory(wire)
+
+curvegp_library(served_models SOURCES served_models.cc PUBLIC curvegp::core)
+target_include_directories(curvegp_served_models PUBLIC ${PROJECT_SOURCE_DIR})

@@ -12,3 +12,5 @@ endfunction()
 
 curvegp_benchmark(blas SOURCES blas.cc PRIVATE curvegp::gp)
 curvegp_benchmark(files SOURCES files.cc PRIVATE curvegp::formats benchmark::benchmark)
+curvegp_benchmark(echo SOURCES echo.cc PRIVATE curvegp::stubs absl::synchronization)
+add_dependencies(benchmarks curvegp-server load_generator)

@@ -1,0 +1,81 @@
+"""Two small models of the same target, and a server for them."""
+
+import csv
+
+import pytest
+
+from tests import programs
+from tests.serving import Trained
+
+SINGLE = ("--model", "curve", "--kernel", "se", "--preprocess", "raw")
+
+
+def simulate(path, kind, samples, seed):
+    path.write_text(programs.curvegp("simulate", kind, "--samples", samples, "--seed", seed).stdout)
+    return path
+
+
+@pytest.fixture(scope="session")
+def table(tmp_path_factory):
+    """Twenty spectra that no model was trained on."""
+    return simulate(tmp_path_factory.mktemp("table") / "new.csv", "nir", 20, 9)
+
+
+@pytest.fixture(scope="session")
+def curves(table):
+    rows = csv.DictReader(table.read_text().splitlines())
+    return [[float(cell) for column, cell in row.items() if column.isdigit()] for row in rows]
+
+
+def train(folder, table, seed, *flags, samples=200):
+    path = folder / "model.cgp"
+    data = simulate(folder / "train.csv", "nir", samples, seed)
+    programs.curvegp("train", data, "--target", "fat", "-o", path, *SINGLE, *flags)
+    rows = programs.curvegp("predict", path, table).rows()
+    return Trained(path, rows[0]["model"], [float(row["mean"]) for row in rows])
+
+
+@pytest.fixture(scope="session")
+def first(tmp_path_factory, table):
+    return train(tmp_path_factory.mktemp("first"), table, 1)
+
+
+@pytest.fixture(scope="session")
+def second(tmp_path_factory, table):
+    return train(tmp_path_factory.mktemp("second"), table, 2)
+
+
+@pytest.fixture(scope="session")
+def rich(tmp_path_factory, table):
+    """Predicts fat and water, from a spectrum and the covariate protein."""
+    flags = ("--target", "water", "--covariate", "protein")
+    return train(tmp_path_factory.mktemp("rich"), table, 3, *flags)
+
+
+@pytest.fixture(scope="session")
+def costly(tmp_path_factory, table):
+    """Takes far longer to predict a batch than gRPC takes to carry it."""
+    return train(tmp_path_factory.mktemp("costly"), table, 4, samples=1000)
+
+
+@pytest.fixture
+def models(tmp_path, first):
+    """A folder with `first` as version 1 of "fat"."""
+    first.publish(tmp_path / "models" / "fat" / "1.cgp")
+    return tmp_path / "models"
+
+
+@pytest.fixture
+def start(serve, models):
+    """start(*flags) serves `models` on both ports, and notices changes quickly."""
+    return lambda *flags: serve(models, "--http-listen", "127.0.0.1:0", "--poll", 0.02, *flags)
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory, first, rich):
+    """For tests that change nothing: `first` as version 1 of "fat", and `rich`."""
+    folder = tmp_path_factory.mktemp("served")
+    first.publish(folder / "fat" / "1.cgp")
+    rich.publish(folder / "rich.cgp")
+    with programs.serving(folder, "--http-listen", "127.0.0.1:0") as running:
+        yield running

@@ -1,0 +1,43 @@
+// The gRPC requests that carry samples. Every sample must get a finite answer or an error.
+#include <cmath>
+#include <cstdlib>
+
+#include "curvegp/wire/parse.h"
+#include "tests/fuzz/infer.h"
+
+namespace curvegp {
+namespace {
+
+void Predict(const v1::PredictRequest& request) {
+  const Model& model = SmallModelOfSeed(1).model;
+  wire::PredictCost(model, request);
+  v1::PredictResponse response;
+  if (!wire::Predict(model, request, response).ok()) return;
+  if (response.results_size() != request.samples_size()) std::abort();
+  for (const v1::SampleResult& result : response.results()) {
+    if (result.has_error()) continue;
+    const v1::Estimate& estimate = result.prediction().targets(0).estimate();
+    const v1::Novelty& novelty = result.prediction().novelty();
+    for (const double number : {estimate.mean(), estimate.stddev(), estimate.lower(),
+                                estimate.upper(), novelty.t2(), novelty.q()}) {
+      if (!std::isfinite(number)) std::abort();
+    }
+  }
+  // A message that cut a character in two would make the whole response unreadable.
+  if (!v1::PredictResponse().ParseFromString(response.SerializeAsString())) std::abort();
+}
+
+}  // namespace
+}  // namespace curvegp
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
+  const google::protobuf::LogSilencer silence;
+  curvegp::v1::PredictRequest batch;
+  if (curvegp::wire::ParseRequest({data, size}, batch).ok()) curvegp::Predict(batch);
+  inference::ModelInferRequest tensors;
+  inference::ModelInferResponse response;
+  if (curvegp::wire::ParseRequest({data, size}, tensors).ok()) {
+    curvegp::Infer(tensors, response).IgnoreError();
+  }
+  return 0;
+}

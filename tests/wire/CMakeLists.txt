@@ -1,0 +1,3 @@
+curvegp_test(wire
+  SOURCES inference_test.cc predict_test.cc
+  PRIVATE curvegp::inference curvegp::served_models)
