@@ -9,8 +9,8 @@ import pytest
 
 def points(row, prefix=""):
     """The (position, value) pairs of one curve, in the table's order."""
-    cells = ((name.removeprefix(prefix), value) for name, value in row.items() if name != "id")
-    return [(float(x), float(y)) for x, y in cells if y and "@" not in x]
+    cells = ((name.removeprefix(prefix), value) for name, value in row.items())
+    return [(float(x), float(y)) for x, y in cells if y and x.lstrip("-")[0].isdigit()]
 
 
 def summary(rows):
@@ -59,3 +59,20 @@ def test_a_file_too_large_to_hold_converts_to_itself(curvegp, tmp_path):
     (tmp_path / "large.csv").write_text(table)
     unchanged = curvegp("convert", tmp_path / "large.csv").stdout == table
     assert unchanged
+
+
+def test_sweeps_on_different_grids_train_together_with_their_references(curvegp, tmp_path):
+    rows = curvegp("simulate", "battery", "--samples", 60).rows()
+    for number, row in enumerate(rows):
+        pairs = list(zip(points(row, "re@"), points(row, "im@"), strict=True))[:: 1 + number % 2]
+        lines = [f"{f * (1 + number * 1e-5)};{re};{-im}" for (f, re), (_, im) in pairs]
+        (tmp_path / f"s{number}.txt").write_text("\n".join(["Freq;Z';-Z''", *lines]))
+    references = tmp_path / "lab.csv"
+    known = "".join(f"S{number}.TXT,{row['soh']}\n" for number, row in enumerate(rows[:-1]))
+    references.write_text("File,SOH (%)\n" + known)
+
+    flags = ["--references", references, "--target", "soh", "--folds", 3, "--json"]
+    outcome = curvegp("evaluate", tmp_path, *flags)
+
+    assert 'unmatched samples, which have no row here (1): "s59"' in outcome.stderr
+    assert json.loads(outcome.stdout)["targets"][0]["rmse"] < 2
