@@ -1,9 +1,3 @@
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_package(fmt REQUIRED)
-find_package(PkgConfig REQUIRED)
-find_package(TBB REQUIRED)
-pkg_check_modules(openblas REQUIRED IMPORTED_TARGET GLOBAL openblas)
-
 # What every folder speaks: statuses and matrices.
 curvegp_library(base
   SOURCES symmetric_eigen.cc version.cc

@@ -1,6 +1,3 @@
-find_package(Protobuf MODULE REQUIRED)
-find_package(gRPC CONFIG REQUIRED)
-
 # curvegp_proto_library(NAME [STUBS] PROTOS ... [PUBLIC ...]) makes curvegp::NAME from the messages
 # of files in this folder or, with STUBS, from their services.
 function(curvegp_proto_library name)

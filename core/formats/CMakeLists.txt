@@ -1,7 +1,3 @@
-pkg_check_modules(uchardet REQUIRED IMPORTED_TARGET GLOBAL uchardet)
-pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
-find_library(CURVEGP_CSV_LIBRARY csv REQUIRED)
-
 curvegp_library(formats
   SOURCES
     binary_files.cc

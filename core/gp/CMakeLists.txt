@@ -1,6 +1,3 @@
-find_package(hwy REQUIRED)
-pkg_check_modules(nlopt REQUIRED IMPORTED_TARGET GLOBAL nlopt)
-
 curvegp_library(gp
   SOURCES
     blas.cc

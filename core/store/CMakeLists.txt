@@ -1,6 +1,3 @@
-find_package(Protobuf MODULE REQUIRED)
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
-
 curvegp_proto_library(stored_model PROTOS curvegp/store/v1/model.proto)
 
 curvegp_library(store

@@ -1,0 +1,78 @@
+# Two components: "runtime" holds the programs, and "development" the libraries and their headers.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/curvegp)
+set(header_folder ${CMAKE_INSTALL_INCLUDEDIR}/curvegp)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME development)
+
+# Installs curvegp::NAME, and those of our libraries that it links, in the export set `part`.
+function(curvegp_install_library name part)
+  get_target_property(installed curvegp_${name} CURVEGP_INSTALLED)
+  if(installed)
+    return()
+  endif()
+  set_target_properties(curvegp_${name} PROPERTIES EXPORT_NAME ${name} CURVEGP_INSTALLED ON)
+  install(TARGETS curvegp_${name} EXPORT ${part} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  get_target_property(links curvegp_${name} INTERFACE_LINK_LIBRARIES)
+  string(REGEX MATCHALL "curvegp::[a-z_]+" ours "${links}")
+  list(TRANSFORM ours REPLACE "curvegp::" "")
+  foreach(library ${ours})
+    curvegp_install_library(${library} ${part})
+  endforeach()
+endfunction()
+
+# A part is what find_package takes as a component: curvegp::PART and the packages that it needs.
+function(curvegp_install_part part)
+  curvegp_install_library(${part} ${part})
+  install(EXPORT ${part} NAMESPACE curvegp:: FILE ${part}-targets.cmake DESTINATION ${config_folder})
+  install(FILES cmake/${part}-dependencies.cmake DESTINATION ${config_folder})
+endfunction()
+
+curvegp_install_part(client)
+install(FILES client/client.h client/client_options.h client/prediction_stream.h
+        DESTINATION ${header_folder}/client)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/proto/curvegp/v1 DESTINATION ${header_folder}
+        FILES_MATCHING PATTERN *.pb.h)
+install(DIRECTORY proto/curvegp/v1 DESTINATION ${header_folder})
+
+if(NOT CURVEGP_CLIENT_ONLY)
+  curvegp_install_part(core)
+  install(DIRECTORY core DESTINATION ${header_folder} FILES_MATCHING PATTERN *.h)
+  install(TARGETS curvegp curvegp-server COMPONENT runtime)
+  install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT runtime)
+endif()
+
+# Before 1.0, a minor release may change the interface.
+write_basic_package_version_file(curvegp-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES cmake/curvegp-config.cmake ${PROJECT_BINARY_DIR}/curvegp-config-version.cmake
+        DESTINATION ${config_folder})
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The curvegp project")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_RUNTIME_PACKAGE_NAME curvegp)
+set(CPACK_DEBIAN_RUNTIME_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_RUNTIME_DESCRIPTION "The curvegp and curvegp-server programs.")
+set(CPACK_DEBIAN_RUNTIME_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_NAME libcurvegp-dev)
+set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SECTION libdevel)
+set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION "Static C++ libraries, headers and CMake files.")
+
+# The development package depends on the groups of the one dependency list that the libraries use.
+file(READ deploy/packages.txt packages)
+set(groups "client")
+if(NOT CURVEGP_CLIENT_ONLY)
+  list(APPEND groups "core")
+endif()
+foreach(group ${groups})
+  string(REGEX MATCH "\n\\[${group}\\]([^[]*)" section "${packages}")
+  string(REGEX MATCHALL "\n[a-z0-9][^\n]*" names "${CMAKE_MATCH_1}")
+  list(TRANSFORM names STRIP)
+  list(APPEND depends ${names})
+endforeach()
+list(JOIN depends ", " CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS)
+
+include(CPack)
