@@ -36,8 +36,5 @@ curvegp_proto_library(stubs STUBS
   PUBLIC curvegp::messages gRPC::grpc++)
 
 # The protocols of others, which the server also speaks.
-set(standards grpc/health/v1/health.proto inference/inference.proto)
-curvegp_proto_library(standard_messages PROTOS ${standards})
-curvegp_proto_library(standard_stubs STUBS
-  PROTOS ${standards}
-  PUBLIC curvegp::standard_messages gRPC::grpc++)
+curvegp_proto_library(standard_messages
+  PROTOS grpc/health/v1/health.proto inference/inference.proto)

@@ -25,10 +25,11 @@ curvegp_library(server
     dispatcher.cc
     grpc/call.cc
     grpc/grpc_server.cc
-    grpc/services.cc
+    grpc/service.cc
     grpc/stream_call.cc
     grpc/tls.cc
     grpc/unary_call.cc
+    grpc/watch_call.cc
     health.cc
     http/connection.cc
     http/http_server.cc
@@ -40,7 +41,7 @@ curvegp_library(server
     tokens.cc
     watched_file.cc
   PUBLIC curvegp::serving curvegp::inference
-  PRIVATE absl::strings absl::synchronization curvegp::stubs curvegp::standard_stubs
-          gRPC::grpc++_reflection nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::httplib)
+  PRIVATE absl::strings absl::synchronization gRPC::grpc++ gRPC::grpc++_reflection
+          nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::httplib)
 
 curvegp_program(curvegp-server SOURCES main.cc PRIVATE curvegp::server CLI11::CLI11)

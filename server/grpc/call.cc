@@ -15,17 +15,19 @@ Call::~Call() {
   if (arrived_) --port_.calls;
 }
 
-void* Call::OnArrival(std::function<void()> replace) {
-  void* on_end = Then([self = shared_from_this()](bool) { self->over_ = true; });
-  context_.AsyncNotifyWhenDone(on_end);
-  return Then([self = shared_from_this(), on_end, replace = std::move(replace)](bool ok) {
+void Call::Await(const Source& source) {
+  const std::shared_ptr<Call> call = source.make();
+  void* on_end = Then([call](bool) { call->over_ = true; });
+  call->context_.AsyncNotifyWhenDone(on_end);
+  void* on_arrival = Then([call, on_end, &source](bool ok) {
     // The server has stopped, and gRPC never delivers the end of a call that did not begin.
     if (!ok) return delete static_cast<Continuation*>(on_end);
-    self->arrived_ = true;
-    ++self->port_.calls;
-    replace();
-    self->Begin();
+    call->arrived_ = true;
+    ++call->port_.calls;
+    call->Begin();
+    Await(source);
   });
+  source.request(&call->context_, &call->stream_, on_arrival);
 }
 
 absl::Status Call::Parse(Proto& request) {
@@ -56,9 +58,21 @@ void Call::Dispatch(const absl::Status& admission) {
   port_.backend.dispatcher.Dispatch(method_, admission, shared_from_this());
 }
 
-grpc::Status ToGrpc(const absl::Status& status) {
-  return {static_cast<grpc::StatusCode>(status.code()),
-          std::string(Message(status).substr(0, kMaxStatusBytes))};
+void Call::ReadAndDispatch() {
+  if (const absl::Status admission = CheckToken(); !admission.ok()) return Dispatch(admission);
+  stream_.Read(&request_, Then([self = shared_from_this()](bool ok) {
+    // gRPC has already told a caller whose request was too large.
+    self->Dispatch(ok ? absl::OkStatus() : absl::CancelledError("no whole request arrived"));
+  }));
+}
+
+void Call::End(const absl::Status& status) {
+  const std::string message(Message(status).substr(0, kMaxStatusBytes));
+  stream_.Finish({static_cast<grpc::StatusCode>(status.code()), message}, KeepAlive());
+}
+
+void* Call::KeepAlive() {
+  return Then([self = shared_from_this()](bool) {});
 }
 
 grpc::ByteBuffer Serialize(const Proto& message) {

@@ -13,7 +13,6 @@
 #include "grpcpp/completion_queue.h"
 #include "grpcpp/server_context.h"
 #include "grpcpp/support/async_stream.h"
-#include "grpcpp/support/async_unary_call.h"
 #include "grpcpp/support/byte_buffer.h"
 
 namespace curvegp::server {
@@ -27,17 +26,30 @@ class StreamCall;
 // What the calls of one port share.
 struct Port {
   Backend backend;
+  grpc::ServerCompletionQueue* queue = nullptr;
   // Those that have arrived and not ended.
   std::atomic<int> calls = 0;
 
   std::mutex mutex = {};
   std::map<const StreamCall*, std::weak_ptr<StreamCall>> streams = {};
-  bool draining = false;
+  std::atomic<bool> draining = false;
 };
 
-// The part that unary and streaming calls have in common. It lives while a tag or a job holds it.
+// The part that every kind of call has in common. It lives while a tag or a job holds it.
 class Call : public Exchange, public std::enable_shared_from_this<Call> {
  public:
+  using Stream = grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer>;
+
+  // Where the calls of one method come from.
+  struct Source {
+    std::function<std::shared_ptr<Call>()> make;
+    // Asks gRPC to fill in the next that arrives.
+    std::function<void(grpc::ServerContext*, Stream*, void* tag)> request;
+  };
+
+  // Keeps one call waiting for a caller until the server stops. `source` must last as long.
+  static void Await(const Source& source);
+
   Call(Port& port, const Method& method) : port_(port), method_(method) {}
   ~Call() override;
 
@@ -46,17 +58,21 @@ class Call : public Exchange, public std::enable_shared_from_this<Call> {
   absl::Status CheckWaiting() const final;
 
  protected:
-  // The tag with which to ask gRPC for a call. `replace` must ask for the next one.
-  void* OnArrival(std::function<void()> replace);
   virtual void Begin() = 0;
 
   absl::Status CheckToken() const;
   // Hands `request_` on. Reply follows.
   void Dispatch(const absl::Status& admission);
+  // For a method with one request.
+  void ReadAndDispatch();
+  void End(const absl::Status& status);
+  // The tag of a last operation.
+  void* KeepAlive();
 
   Port& port_;
   const Method& method_;
   grpc::ServerContext context_;
+  Stream stream_{&context_};
   grpc::ByteBuffer request_;
 
  private:
@@ -64,7 +80,6 @@ class Call : public Exchange, public std::enable_shared_from_this<Call> {
   std::atomic<bool> over_ = false;
 };
 
-grpc::Status ToGrpc(const absl::Status& status);
 grpc::ByteBuffer Serialize(const Proto& message);
 
 }  // namespace curvegp::server

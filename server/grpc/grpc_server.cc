@@ -1,32 +1,35 @@
 #include "curvegp/server/grpc/grpc_server.h"
 
+#include <array>
 #include <future>
 #include <thread>
 
 #include "absl/synchronization/mutex.h"
-#include "curvegp/server/grpc/services.h"
+#include "curvegp/server/grpc/service.h"
+#include "curvegp/server/grpc/stream_call.h"
 #include "curvegp/server/grpc/tls.h"
-#include "curvegp/v1/service.grpc.pb.h"
+#include "curvegp/v1/service.pb.h"
 #include "grpc/grpc.h"
+#include "grpc/health/v1/health.pb.h"
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
 #include "grpcpp/resource_quota.h"
 #include "grpcpp/server.h"
 #include "grpcpp/server_builder.h"
-#include "inference/inference.grpc.pb.h"
+#include "inference/inference.pb.h"
 
 namespace curvegp::server {
 namespace {
 
 constexpr int kCallsPerConnection = 1024;
-// Reflection and Health.Watch take a thread each, and need no token.
-constexpr int kMaxBlockingCalls = 128;
+// Each reflection call takes a thread, and needs no token.
+constexpr int kMaxReflectionCalls = 32;
 // For the last replies to leave the sockets.
 constexpr auto kLinger = std::chrono::milliseconds(100);
 
 void SetLimits(const ServerOptions& options, grpc::ServerBuilder& builder) {
   builder.SetMaxReceiveMessageSize(static_cast<int>(options.max_message_bytes));
   builder.SetResourceQuota(
-      grpc::ResourceQuota().Resize(2 * options.buffer_bytes()).SetMaxThreads(kMaxBlockingCalls));
+      grpc::ResourceQuota().Resize(2 * options.buffer_bytes()).SetMaxThreads(kMaxReflectionCalls));
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, kCallsPerConnection);
   // This gRPC inflates a message without regard to the size limit, and doubles barely compress.
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
@@ -55,9 +58,9 @@ struct GrpcServer::Parts {
   Address address;
   Port port;
   std::shared_ptr<grpc::ServerCredentials> credentials = GrpcCredentials(port.backend.certificates);
-  RawService<v1::PredictionService, v1::ListModelsRequest> prediction;
-  RawService<inference::GRPCInferenceService, inference::ModelInferRequest> inference;
-  HealthService health{port};
+  std::array<Service, 3> services = {Service(v1::ListModelsRequest::descriptor()),
+                                     Service(inference::ModelInferRequest::descriptor()),
+                                     Service(grpc::health::v1::HealthCheckRequest::descriptor())};
   std::unique_ptr<grpc::ServerCompletionQueue> queue;
   std::unique_ptr<grpc::Server> server;
   std::vector<std::jthread> threads;
@@ -73,15 +76,13 @@ absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(const Address& add
   grpc::ServerBuilder builder;
   SetLimits(backend.options, builder);
   builder.AddListeningPort(address.ToString(), parts->credentials, &parts->address.port);
-  builder.RegisterService(&parts->prediction).RegisterService(&parts->inference);
-  builder.RegisterService(&parts->health);
+  for (Service& service : parts->services) builder.RegisterService(&service);
   parts->queue = builder.AddCompletionQueue();
   parts->server = builder.BuildAndStart();
   if (!parts->server) return CannotListen(address);
 
-  parts->prediction.Serve(parts->port, parts->queue.get());
-  parts->inference.Serve(parts->port, parts->queue.get());
-  parts->health.Serve(parts->port, parts->queue.get());
+  parts->port.queue = parts->queue.get();
+  for (Service& service : parts->services) service.Serve(parts->port);
   for (int i = 0; i < backend.options.threads; ++i) {
     parts->threads.emplace_back(RunContinuations, parts->queue.get());
   }
@@ -90,8 +91,8 @@ absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(const Address& add
 
 GrpcServer::GrpcServer(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 
-// Shutdown alone would also wait for idle clients to acknowledge it, and for those that watch the
-// server's health, so connections are closed as soon as no call of ours is left.
+// Shutdown alone would also wait for idle clients to acknowledge it, so connections are closed as
+// soon as no call of ours is left.
 GrpcServer::~GrpcServer() {
   const auto deadline = Clock::now() + parts_->port.backend.options.drain_timeout;
   std::future<void> stopped =

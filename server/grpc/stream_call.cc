@@ -14,11 +14,6 @@ absl::Status Stopping() {
 
 }  // namespace
 
-void StreamCall::Await(Port& port, const Method& method, const Request& request) {
-  const auto call = std::make_shared<StreamCall>(port, method);
-  request(&call->context_, &call->stream_, call->OnArrival([&] { Await(port, method, request); }));
-}
-
 void StreamCall::DrainAll(Port& port) {
   std::vector<std::shared_ptr<StreamCall>> streams;
   {
@@ -89,10 +84,6 @@ void StreamCall::Drain() {
   if (state_ != State::kReading) return;
   state_ = State::kEnded;
   End(Stopping());
-}
-
-void StreamCall::End(const absl::Status& status) {
-  stream_.Finish(ToGrpc(status), Then([self = Self()](bool) {}));
 }
 
 }  // namespace curvegp::server

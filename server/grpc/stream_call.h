@@ -8,12 +8,6 @@ namespace curvegp::server {
 // sends faster than it is served, or does not read, is held back by HTTP/2's flow control.
 class StreamCall final : public Call {
  public:
-  using Stream = grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer>;
-  using Request = std::function<void(grpc::ServerContext*, Stream*, void* tag)>;
-
-  // As UnaryCall::Await.
-  static void Await(Port& port, const Method& method, const Request& request);
-
   // Ends every stream with Unavailable, each after the reply that it is working on.
   static void DrainAll(Port& port);
 
@@ -29,12 +23,10 @@ class StreamCall final : public Call {
   void ReadNext();
   void OnRead(bool ok);
   void Drain();
-  void End(const absl::Status& status);
   std::shared_ptr<StreamCall> Self() {
     return std::static_pointer_cast<StreamCall>(shared_from_this());
   }
 
-  Stream stream_{&context_};
   std::mutex mutex_;
   State state_ = State::kBusy;
   bool draining_ = false;

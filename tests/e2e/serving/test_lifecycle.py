@@ -3,11 +3,12 @@
 import json
 import shutil
 import threading
+import time
 
 import pytest
 
 from tests import programs
-from tests.protos import Stub, predict_request
+from tests.protos import PREDICTION, Stub, predict_request
 from tests.serving import eventually, fetch, http_address, metrics, outcome
 
 SERVER = programs.BIN / "curvegp-server"
@@ -47,9 +48,10 @@ def test_is_ready_only_while_it_has_a_model(start, models, first):
     assert fetch(http_address(server), "/v2/health/live").status == 200
     check = Stub(server.address).channel.unary_unary("/grpc.health.v1.Health/Check")
     serving, not_serving = b"\x08\x01", b"\x08\x02"
-    eventually(lambda: check(b"") == not_serving)
+    watch = Stub(server.address).channel.unary_stream("/grpc.health.v1.Health/Watch")(b"")
+    assert check(b"") == next(watch) == not_serving
     first.publish(models / "fat.cgp")
-    eventually(lambda: check(b"") == serving)
+    assert next(watch) == check(b"") == serving
     assert probe(server) == 0
 
 
@@ -71,6 +73,25 @@ def test_sigterm_finishes_the_calls_under_way(start, curves):
     assert not all(call.done() for call in calls)
     server.process.terminate()
     assert [len(call.result().results) for call in calls] == [10_000] * 8
+    assert server.process.wait(30) == 0
+
+
+def test_sigterm_finishes_a_call_that_is_still_uploading(start, curves):
+    server = start()
+    stub = Stub(server.address)
+    request = predict_request("fat", curves).SerializeToString()
+
+    def after_the_server_begins_to_stop():
+        stub.ListModels({})
+        server.process.terminate()
+        eventually(lambda: "draining" in server.log())
+        time.sleep(0.5)
+        yield request
+
+    # On the wire, a stream of one request is an ordinary call whose headers come early.
+    predict = stub.channel.stream_unary(f"/{PREDICTION}/Predict")
+    stub.ListModels({})
+    assert predict(after_the_server_begins_to_stop()) != b""
     assert server.process.wait(30) == 0
 
 
