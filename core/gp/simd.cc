@@ -132,6 +132,14 @@ void EvaluateRadial(const Radial& kernel, const double* squared_distances, ptrdi
   kLoops[static_cast<int>(kernel.shape)](kernel, squared_distances, count, values, slopes);
 }
 
+void DecayInPlace(double* exponents, ptrdiff_t count) {
+  for (ptrdiff_t i = 0; i < count; i += kLanes) {
+    const Pack exponent = LoadFirst(exponents + i, count - i);
+    StoreFirst(hn::IfThenZeroElse(exponent < Constant(-100), hn::Exp(kTag, exponent)), count - i,
+               exponents + i);
+  }
+}
+
 }  // namespace curvegp::simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -140,12 +148,17 @@ namespace curvegp::simd {
 
 HWY_EXPORT(MultiplyPanel);
 HWY_EXPORT(EvaluateRadial);
+HWY_EXPORT(DecayInPlace);
 
 void Multiply(const PanelProduct& operands) { HWY_DYNAMIC_DISPATCH(MultiplyPanel)(operands); }
 
 void Evaluate(const Radial& kernel, const double* squared_distances, std::ptrdiff_t count,
               double* values, double* slopes) {
   HWY_DYNAMIC_DISPATCH(EvaluateRadial)(kernel, squared_distances, count, values, slopes);
+}
+
+void Decay(double* exponents, std::ptrdiff_t count) {
+  HWY_DYNAMIC_DISPATCH(DecayInPlace)(exponents, count);
 }
 
 }  // namespace curvegp::simd

@@ -42,4 +42,8 @@ struct Radial {
 void Evaluate(const Radial& kernel, const double* squared_distances, std::ptrdiff_t count,
               double* values, double* slopes);
 
+// Replaces each exponent by its exponential, or by zero below -100: products of such values would
+// be subnormal, which is slow.
+void Decay(double* exponents, std::ptrdiff_t count);
+
 }  // namespace curvegp::simd
