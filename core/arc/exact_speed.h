@@ -1,0 +1,29 @@
+// The speed, exactly. docs/arc-length.md derives both of its routes to a covariance.
+#pragma once
+
+#include <vector>
+
+#include "curvegp/core/arc/integrand.h"
+#include "curvegp/core/arc/laplace_sums.h"
+
+namespace curvegp::arc {
+
+// Writes the root as a sum of exponentials of Q, whose Gaussian expectations have closed forms.
+// A covariance is then a Hermite series, sum_a c_a(t) c_a(t') rho^a, over multi-indices a of the
+// axes' correlations rho: a few multiplications, since each time has its coefficients ready.
+// Where that would converge slowly, it is a double sum over the exponentials.
+class ExactSpeed final : public Integrand {
+ public:
+  explicit ExactSpeed(Index axes);
+
+  Marginal At(const Slope& slope) const override;
+  double Covariance(const Marginal& left, const Marginal& right,
+                    const AxisArray& covariance) const override;
+
+ private:
+  // By total degree. Those of degree n end at ends_[n].
+  std::vector<HermiteTerm> terms_;
+  std::vector<int> ends_;
+};
+
+}  // namespace curvegp::arc

@@ -1,0 +1,38 @@
+// The mean and variance of an integrand's integral along the curve.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "curvegp/core/arc/arc_length.h"
+#include "curvegp/core/arc/integrand.h"
+#include "curvegp/core/arc/refinement.h"
+
+namespace curvegp::arc {
+
+// Relative bounds on the error of the Gauss rule. The Kronrod rule gives the answer, and is closer.
+struct Tolerances {
+  double mean = 7e-7;
+  double variance = 7e-5;
+};
+
+// Refuses a curve that spans too many length scales.
+absl::Status CheckWork(const SlopeProcess& process);
+
+// From the start to each of the ascending `stops`. The last is the process's duration.
+absl::StatusOr<std::vector<Moments>> IntegrateMoments(const SlopeProcess& process,
+                                                      const Integrand& integrand,
+                                                      std::span<const double> stops,
+                                                      const Tolerances& tolerances,
+                                                      const Cancelled& cancelled);
+
+// Just the mean, over the whole curve.
+absl::StatusOr<double> IntegrateMean(const SlopeProcess& process, const Integrand& integrand,
+                                     const Cancelled& cancelled);
+
+// The same for the mean curve, which has no uncertainty.
+absl::StatusOr<double> IntegrateAlongMean(const SlopeProcess& process, const Integrand& integrand,
+                                          const Cancelled& cancelled);
+
+}  // namespace curvegp::arc

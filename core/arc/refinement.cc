@@ -1,0 +1,53 @@
+#include "curvegp/core/arc/refinement.h"
+
+#include <numeric>
+
+namespace curvegp::arc {
+
+Estimate ApplyKronrod(const Interval& range, const ArrayX& values) {
+  const double kronrod = range.width() * (Kronrod15().weights * values).sum();
+  const double gauss = range.width() * (EmbeddedGauss7().weights * values).sum();
+  return {.value = kronrod, .error = std::abs(kronrod - gauss)};
+}
+
+absl::StatusOr<std::vector<size_t>> Refiner::Worst(std::span<const Estimate> estimates) {
+  Estimate total;
+  for (const Estimate& estimate : estimates) total += estimate;
+  if (!std::isfinite(total.value + total.error + total.rounding)) {
+    return InvalidArgument("the answer overflows. Rescale the times or the values.");
+  }
+  if (total.error < best_error_ / 2) {
+    best_error_ = total.error;
+    panels_at_best_ = estimates.size();
+  }
+  const double allowed = tolerance_ * std::abs(total.value) + total.rounding;
+  // An error that outlasts this much splitting is noise. Until every knot ends a panel, it is not.
+  const bool stalled = estimates.size() > 4 * panels_at_best_ + knots_.size() + 64;
+  if (total.error <= allowed || stalled) return std::vector<size_t>();
+
+  std::vector<size_t> order(estimates.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, std::greater(), [&](size_t i) { return estimates[i].error; });
+  size_t count = 0;
+  for (double rest = total.error; rest > 0.75 * allowed && count < order.size(); ++count) {
+    rest -= estimates[order[count]].error;
+  }
+  order.resize(count);
+  if (estimates.size() + count <= most_panels_) return order;
+  return InvalidArgument(
+      "the curve has more detail than {} quadrature panels can resolve. Take a shorter interval.",
+      most_panels_);
+}
+
+void Refiner::Split(const Interval& range, std::vector<Interval>& halves) const {
+  const double middle = std::midpoint(range.from, range.to);
+  const auto first = std::ranges::upper_bound(knots_, range.from);
+  const auto last = std::lower_bound(first, knots_.end(), range.to);
+  const auto nearest = std::ranges::min_element(
+      first, last, {}, [&](double knot) { return std::abs(knot - middle); });
+  const double cut = nearest == last ? middle : *nearest;
+  halves.push_back({range.from, cut});
+  halves.push_back({cut, range.to});
+}
+
+}  // namespace curvegp::arc

@@ -1,0 +1,4 @@
+curvegp_library(coupled
+  SOURCES
+    kriging.cc
+  PUBLIC curvegp::process)

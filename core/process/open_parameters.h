@@ -1,0 +1,42 @@
+// The open parts of a model, as coordinates for the optimiser.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "curvegp/core/gp/optimizer.h"
+#include "curvegp/core/process/observation_table.h"
+#include "curvegp/core/process/time_model.h"
+
+namespace curvegp {
+
+// In order: the logarithms of the kernel's open settings, that of the noise variance, and the
+// coregionalisation matrix L L^T, where row i of L is exp(c) (a_1, ..., a_(i-1), 1).
+// The weak priors are centred on scales taken from the data, so a change of units changes nothing.
+class OpenParameters {
+ public:
+  static absl::StatusOr<OpenParameters> Create(const TimeModel& model,
+                                               std::span<const Observation> observations);
+
+  std::span<const Parameter> parameters() const { return parameters_; }
+  // How many of the coordinates belong to the kernel.
+  Index kernel_size() const { return kernel_size_; }
+  bool has_noise() const { return open_noise_; }
+
+  TimeModel At(const Vector& point) const;
+
+  // The priors' centre, with other length scales and noise levels.
+  std::vector<Vector> Candidates() const;
+
+ private:
+  TimeModel model_;
+  std::vector<Parameter> parameters_;
+  Index kernel_size_ = 0;
+  std::vector<Index> lengthscales_;
+  bool open_noise_ = false;
+  // Zero unless the coregionalisation matrix is open.
+  Index open_outputs_ = 0;
+};
+
+}  // namespace curvegp

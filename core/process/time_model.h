@@ -1,0 +1,88 @@
+// A Gaussian process over time with one or more outputs, and what was observed of it, as plain
+// data.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "curvegp/core/gp/kernel_expression.h"
+#include "curvegp/core/matrix.h"
+#include "curvegp/core/symmetric_eigen.h"
+
+namespace curvegp {
+
+inline constexpr Index kMaxOutputs = 16;
+inline constexpr Index kMaxObservations = 4000;
+// Observations times outputs.
+inline constexpr Index kMaxObservedValues = 12000;
+inline constexpr int kMaxDriftDegree = 8;
+// The highest derivative of an infinitely smooth kernel's paths that can be observed or asked for.
+inline constexpr int kMaxDerivativeOrder = 10;
+
+// Polled during long work, from any thread. An empty function never cancels.
+using Cancelled = std::function<bool()>;
+
+inline absl::Status CheckCancelled(const Cancelled& cancelled) {
+  return cancelled && cancelled() ? absl::CancelledError("the call was cancelled")
+                                  : absl::OkStatus();
+}
+
+struct Observation {
+  double time = 0;
+  // 0 for the value, 1 for the slope, and so on.
+  int order = 0;
+  // One for each output.
+  Vector values = {};
+  // Takes the place of the model's.
+  std::optional<double> noise_variance = {};
+};
+
+// Outputs i and j have the covariance coregion(i, j) kernel(t, t'). What has no value is open, and
+// can be fitted.
+struct TimeModel {
+  KernelExpression kernel = {};
+  // A lone output needs none.
+  std::optional<Matrix> coregion = {};
+  // The same for every output.
+  std::optional<double> noise_variance = {};
+  // Adds to each output a polynomial whose coefficients have a flat prior. Without it, the prior
+  // mean is zero.
+  std::optional<int> drift_degree = {};
+};
+
+absl::Status CheckObservationCount(Index observations, Index outputs);
+
+// Checks all that can be checked without computing.
+absl::Status Validate(const TimeModel& model, std::span<const Observation> observations);
+
+Index CountOutputs(const TimeModel& model, std::span<const Observation> observations);
+
+// All the eigenpairs of the coregionalisation matrix: along these axes the outputs are independent.
+// InvalidArgument if an eigenvalue is negative.
+absl::StatusOr<Eigenpairs> Axes(const TimeModel& model);
+
+// A product has just one variance to learn. Sets the open ones beyond that to 1.
+KernelExpression WithoutSpareVariances(KernelExpression kernel);
+
+// A hyperparameter without a value. It points into the kernel that it was found in.
+struct OpenSetting {
+  KernelFactor* factor;
+  Hyperparameter hyperparameter;
+
+  std::optional<double>& value() const { return factor->*hyperparameter.value; }
+  bool Is(std::optional<double> KernelFactor::*member) const {
+    return hyperparameter.value == member;
+  }
+};
+
+std::vector<OpenSetting> OpenSettings(KernelExpression& kernel);
+
+bool HasOpenNoise(const TimeModel& model, std::span<const Observation> observations);
+bool HasOpenCoregion(const TimeModel& model, std::span<const Observation> observations);
+// Whether there is anything to fit.
+bool IsOpen(const TimeModel& model, std::span<const Observation> observations);
+
+}  // namespace curvegp

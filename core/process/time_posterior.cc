@@ -1,0 +1,147 @@
+#include "curvegp/core/process/time_posterior.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "curvegp/core/status.h"
+
+namespace curvegp {
+namespace {
+
+constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
+// In prior standard deviations: how far the raised noise may move the mean from an observation.
+constexpr double kLargestMiss = 1e-4;
+// A smaller share of the largest eigenvalue is rounding error.
+constexpr double kZeroEigenvalue = 1e-14;
+
+}  // namespace
+
+TimeProjection TimeProjection::Columns(Index first, Index count, Index stride) const {
+  const auto columns = Eigen::seqN(first, count, stride);
+  ArrayX size = ArrayX::Zero(explained.rows());
+  for (Index j = 0; j < count; ++j)
+    size = size.max(explained.col(first + j * stride).array().abs());
+  Index begin = 0;
+  Index end = size.size();
+  const double negligible = end > 0 ? kEpsilon * size.maxCoeff() : 0;
+  while (begin < end && size[begin] <= negligible) ++begin;
+  while (begin < end && size[end - 1] <= negligible) --end;
+  return {.mean = mean(columns),
+          .explained = explained(Eigen::seqN(begin, end - begin), columns),
+          .first_row = first_row + begin,
+          .drift = drift(Eigen::all, columns)};
+}
+
+Matrix Covariance(Matrix prior, const TimeProjection& left, const TimeProjection& right) {
+  const Index begin = std::max(left.first_row, right.first_row);
+  const Index end =
+      std::min(left.first_row + left.explained.rows(), right.first_row + right.explained.rows());
+  if (begin < end) {
+    prior.noalias() -= left.explained.middleRows(begin - left.first_row, end - begin).transpose() *
+                       right.explained.middleRows(begin - right.first_row, end - begin);
+  }
+  if (left.drift.rows() > 0) prior.noalias() += left.drift.transpose() * right.drift;
+  return prior;
+}
+
+ArrayX Variances(const ArrayX& prior, const TimeProjection& projection) {
+  ArrayX variances(prior.size());
+  for (Index j = 0; j < prior.size(); ++j) {
+    variances[j] = std::max(prior[j] - projection.explained.col(j).squaredNorm(), 0.0) +
+                   projection.drift.col(j).squaredNorm();
+  }
+  return variances;
+}
+
+absl::StatusOr<TimePosterior> TimePosterior::Condition(TimeKernel kernel,
+                                                       const ObservationTable& table,
+                                                       const Vector& values,
+                                                       std::optional<int> drift_degree) {
+  CURVEGP_ASSIGN_OR_RETURN(const DriftBasis drift, DriftBasis::Create(drift_degree, table.sites));
+  Matrix covariance = kernel.Gram(table.sites);
+  const ArrayX prior = covariance.diagonal();
+  if (!prior.allFinite()) return InvalidArgument("the kernel overflows at the observations");
+  // A linear kernel has no variance at all at the origin.
+  const ArrayX floor = (2.0 * values.size() * kEpsilon * prior).max(1e-200);
+  const ArrayX raise = (floor - table.noise.array()).max(0);
+  covariance.diagonal() += table.noise + raise.matrix();
+
+  absl::StatusOr<DriftFit> fit =
+      DriftFit::Solve(std::move(covariance), drift.At(table.sites), values);
+  if (!fit.ok() || !((raise * fit->weights.array()).abs() <= kLargestMiss * prior.sqrt()).all()) {
+    return InvalidArgument(
+        "no path of this kernel passes through the observations with so little noise. Raise the "
+        "noise variance, or choose a shorter length scale or a rougher kernel.");
+  }
+  TimePosterior posterior(std::move(kernel), table.sites, drift, *std::move(fit));
+  if (values.size() > 0) {
+    const DriftFit& solved = posterior.fit_;
+    posterior.mean_rounding_ =
+        kEpsilon * std::sqrt((prior * solved.weights.array().square()).sum());
+    posterior.variance_rounding_ =
+        ((raise + kEpsilon * prior) * (prior > 0).cast<double>() / solved.cholesky.Pivots().array())
+            .maxCoeff();
+  }
+  return posterior;
+}
+
+Vector TimePosterior::Mean(const Matrix& cross, const Matrix& basis) const {
+  // Lazily, because BLAS refuses the empty matrices of a prior.
+  return cross.transpose().lazyProduct(fit_.weights) + basis.lazyProduct(fit_.coefficients);
+}
+
+Vector TimePosterior::Mean(const Sites& sites) const {
+  return Mean(kernel_.Cross(observed_, sites), drift_.At({&sites, 1}));
+}
+
+TimeProjection TimePosterior::Project(Matrix cross, const Matrix& basis) const {
+  TimeProjection projection{.mean = Mean(cross, basis), .drift = basis.transpose()};
+  projection.explained = fit_.cholesky.Whiten(std::move(cross));
+  if (basis.cols() > 0) {
+    fit_.r.triangularView<Eigen::Upper>().transpose().solveInPlace(projection.drift);
+    projection.drift.noalias() -= fit_.q.transpose() * projection.explained;
+  }
+  return projection;
+}
+
+TimeProjection TimePosterior::Project(const Sites& sites) const {
+  return Project(kernel_.Cross(observed_, sites), drift_.At({&sites, 1}));
+}
+
+TimeProjection TimePosterior::ProjectSum(const Sites& sites, const Vector& weights) const {
+  constexpr Index kBatch = 256;
+  Vector cross = Vector::Zero(Count(observed_));
+  for (Index first = 0; first < weights.size(); first += kBatch) {
+    const Index count = std::min(kBatch, weights.size() - first);
+    cross += kernel_.Cross(observed_, {sites.order, sites.times.segment(first, count)}) *
+             weights.segment(first, count);
+  }
+  return Project(cross, weights.transpose() * drift_.At({&sites, 1}));
+}
+
+absl::StatusOr<std::vector<TimePosterior>> ConditionAxes(const TimeModel& model,
+                                                         std::span<const Observation> observations,
+                                                         double origin,
+                                                         const Cancelled& cancelled) {
+  CURVEGP_ASSIGN_OR_RETURN(const TimeKernel kernel,
+                           TimeKernel::Create(WithoutSpareVariances(model.kernel), origin));
+  CURVEGP_ASSIGN_OR_RETURN(const ObservationTable table, Tabulate(model, observations, origin));
+  CURVEGP_ASSIGN_OR_RETURN(const Eigenpairs rotation, Axes(model));
+
+  std::vector<TimePosterior> axes;
+  for (Index k = 0; k < rotation.values.size(); ++k) {
+    CURVEGP_RETURN_IF_ERROR(CheckCancelled(cancelled));
+    const double eigenvalue = std::max(rotation.values[k], kZeroEigenvalue * rotation.values[0]);
+    if (eigenvalue > rotation.values[k] && !model.drift_degree) continue;
+    CURVEGP_ASSIGN_OR_RETURN(
+        TimePosterior axis,
+        TimePosterior::Condition(kernel.Scaled(eigenvalue), table,
+                                 table.values.lazyProduct(rotation.vectors.col(k)),
+                                 model.drift_degree));
+    axes.push_back(std::move(axis));
+  }
+  return axes;
+}
+
+}  // namespace curvegp

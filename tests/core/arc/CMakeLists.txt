@@ -1,0 +1,6 @@
+curvegp_test(arc
+  SOURCES
+    arc_length_test.cc
+    extras_test.cc
+    speed_test.cc
+  PRIVATE curvegp::arc)

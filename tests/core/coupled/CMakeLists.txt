@@ -1,0 +1,4 @@
+curvegp_test(coupled
+  SOURCES
+    kriging_test.cc
+  PRIVATE curvegp::coupled)
