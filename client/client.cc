@@ -90,6 +90,14 @@ absl::StatusOr<v1::ExplainResponse> Client::Explain(const v1::ExplainRequest& re
   return channel_->Call(&Stub::Explain, request);
 }
 
+absl::StatusOr<v1::ArcLengthResponse> Client::ArcLength(const v1::ArcLengthRequest& request) const {
+  return channel_->Call(&Stub::ArcLength, request);
+}
+
+absl::StatusOr<v1::KrigeResponse> Client::Krige(const v1::KrigeRequest& request) const {
+  return channel_->Call(&Stub::Krige, request);
+}
+
 absl::Status ToStatus(const v1::Failure& failure) {
   return {static_cast<absl::StatusCode>(failure.code()), failure.message()};
 }

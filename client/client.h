@@ -33,6 +33,9 @@ class Client {
   absl::StatusOr<v1::GetModelResponse> GetModel(const v1::GetModelRequest& request) const;
   absl::StatusOr<v1::ExplainResponse> Explain(const v1::ExplainRequest& request) const;
 
+  absl::StatusOr<v1::ArcLengthResponse> ArcLength(const v1::ArcLengthRequest& request) const;
+  absl::StatusOr<v1::KrigeResponse> Krige(const v1::KrigeRequest& request) const;
+
  private:
   explicit Client(std::shared_ptr<const Channel> channel) : channel_(std::move(channel)) {}
 

@@ -3,9 +3,11 @@
 #include "curvegp/core/status.h"
 #include "curvegp/core/version.h"
 #include "curvegp/v1/service.pb.h"
+#include "curvegp/wire/arc_length.h"
 #include "curvegp/wire/describe.h"
 #include "curvegp/wire/inference/inputs.h"
 #include "curvegp/wire/inference/outputs.h"
+#include "curvegp/wire/kriging.h"
 
 namespace curvegp::server {
 namespace {
@@ -135,6 +137,8 @@ void AddInfer(const Repository& models, Dispatcher& dispatcher) {
 void AddPredictionMethods(const Repository& repository, Dispatcher& dispatcher) {
   AddPredict(repository, dispatcher);
   AddDescriptions(repository, dispatcher);
+  dispatcher.Add<v1::ArcLengthRequest, v1::ArcLengthResponse>(kFixed<kBulkCost>, wire::ArcLength);
+  dispatcher.Add<v1::KrigeRequest, v1::KrigeResponse>(kFixed<kBulkCost>, wire::Krige);
 }
 
 void AddInferenceMethods(const Repository& repository, Dispatcher& dispatcher) {

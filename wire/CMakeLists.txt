@@ -4,9 +4,12 @@ find_package(simdjson REQUIRED)
 # Requests into core calls, and results into responses. The server and the command line share it.
 curvegp_library(wire
   SOURCES
+    arc_length.cc
     describe.cc
+    kriging.cc
     parse.cc
     predict.cc
+    process.cc
     samples.cc
   PUBLIC curvegp::core curvegp::messages)
 

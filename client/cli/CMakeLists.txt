@@ -5,13 +5,17 @@ add_subdirectory(report)
 
 curvegp_program(curvegp
   SOURCES
+    arc_length.cc
     convert.cc
     evaluate.cc
     inspect.cc
+    krige.cc
     main.cc
+    observation_file.cc
     predict.cc
     prediction_table.cc
     predictor.cc
+    process_flags.cc
     progress_bar.cc
     report.cc
     server_flags.cc

@@ -17,9 +17,11 @@ struct Command {
 };
 
 // Each adds its subcommand and flags to `app`.
+Command AddArcLength(CLI::App& app);
 Command AddConvert(CLI::App& app);
 Command AddEvaluate(CLI::App& app);
 Command AddInspect(CLI::App& app);
+Command AddKrige(CLI::App& app);
 Command AddPredict(CLI::App& app);
 Command AddReport(CLI::App& app);
 Command AddSimulate(CLI::App& app);

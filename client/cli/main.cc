@@ -28,8 +28,8 @@ int Main(int argc, char** argv) {
   app.set_version_flag("--version", std::string(Version()));
   app.require_subcommand(1);
   const std::vector<Command> commands = {
-      AddTrain(app),  AddPredict(app), AddEvaluate(app), AddInspect(app),
-      AddReport(app), AddConvert(app), AddSimulate(app),
+      AddTrain(app),   AddPredict(app),  AddEvaluate(app),  AddInspect(app), AddReport(app),
+      AddConvert(app), AddSimulate(app), AddArcLength(app), AddKrige(app),
   };
 
   try {

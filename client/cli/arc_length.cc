@@ -1,0 +1,173 @@
+#include "curvegp/wire/arc_length.h"
+
+#include <cmath>
+#include <memory>
+
+#include "absl/strings/str_split.h"
+#include "curvegp/client/cli/command.h"
+#include "curvegp/client/cli/observation_file.h"
+#include "curvegp/client/cli/process_flags.h"
+#include "curvegp/client/cli/server_flags.h"
+#include "curvegp/client/client.h"
+#include "curvegp/core/status.h"
+#include "google/protobuf/util/json_util.h"
+#include "nlohmann/json.hpp"
+
+namespace curvegp::cli {
+namespace {
+
+using Request = v1::ArcLengthRequest;
+using Response = v1::ArcLengthResponse;
+
+struct ArcLengthFlags {
+  std::optional<std::string> observations;
+  std::string method = "exact";
+  bool json = false;
+  Request request;
+  ServerFlags server;
+};
+
+absl::StatusOr<Response> Answer(const ArcLengthFlags& flags) {
+  if (!flags.server.address.empty()) {
+    CURVEGP_ASSIGN_OR_RETURN(const Client client,
+                             Client::Connect(flags.server.address, flags.server.options));
+    return client.ArcLength(flags.request);
+  }
+  Response response;
+  CURVEGP_RETURN_IF_ERROR(wire::ArcLength(flags.request, response));
+  return response;
+}
+
+absl::Status PrintJson(const Response& response) {
+  google::protobuf::util::JsonPrintOptions options;
+  options.always_print_primitive_fields = true;
+  options.preserve_proto_field_names = true;
+  std::string text;
+  const auto status = google::protobuf::util::MessageToJsonString(response, &text, options);
+  if (!status.ok()) return absl::InternalError(status.ToString());
+  // Protobuf's own numbers can have a digit to spare.
+  fmt::print("{}\n", nlohmann::ordered_json::parse(text).dump(2));
+  return absl::OkStatus();
+}
+
+void PrintLine(std::string_view name, double value, std::optional<double> error = {}) {
+  if (error) {
+    fmt::print("{:<28} {:<22} ± {:.1e}\n", name, value, *error);
+  } else {
+    fmt::print("{:<28} {}\n", name, value);
+  }
+}
+
+template <typename Moments>
+void PrintMoments(std::string_view suffix, const Moments& moments) {
+  PrintLine(fmt::format("mean{}", suffix), moments.mean(), moments.mean_error());
+  PrintLine(fmt::format("variance{}", suffix), moments.variance(), moments.variance_error());
+}
+
+void PrintText(const Request& request, const Response& response) {
+  PrintMoments("", response);
+  PrintLine("stddev", std::sqrt(response.variance()));
+  for (const auto& item : response.quantiles()) {
+    PrintLine(fmt::format("quantile {}", item.level()), item.length(), item.error());
+  }
+  for (const auto& item : response.exceedances()) {
+    PrintLine(fmt::format("P(length > {})", item.threshold()), item.probability(), item.error());
+  }
+  if (response.has_polyline_length()) PrintLine("polyline length", response.polyline_length());
+  if (response.has_length_of_mean()) PrintLine("length of the mean", response.length_of_mean());
+  for (const auto& item : response.cumulative()) {
+    PrintMoments(fmt::format(" up to t = {}", item.t()), item);
+  }
+  for (const auto& item : response.densities()) {
+    PrintLine(fmt::format("density at speed {}", item.speed()), item.density(), item.error());
+  }
+  if (response.has_energy()) PrintMoments(" of the energy", response.energy());
+  if (response.fitted() || request.has_expected_length()) {
+    fmt::print("{:<28} {}\n", "model", AsFlags(response.model()));
+  }
+}
+
+absl::Status ArcLength(ArcLengthFlags& flags) {
+  if (flags.method == "nakagami") flags.request.set_method(v1::ARC_LENGTH_METHOD_NAKAGAMI);
+  if (flags.observations) {
+    CURVEGP_RETURN_IF_ERROR(
+        ReadObservations(*flags.observations, *flags.request.mutable_observations()));
+  }
+  CURVEGP_ASSIGN_OR_RETURN(const Response response, Answer(flags));
+  if (flags.json) return PrintJson(response);
+  PrintText(flags.request, response);
+  return absl::OkStatus();
+}
+
+void SetCoregion(const std::string& text, v1::ProcessModel& model) {
+  for (const absl::string_view row : absl::StrSplit(text, ';', absl::SkipWhitespace())) {
+    const std::vector<double> values = ParseNumbers("--coregion", std::string(row), ", ");
+    model.add_coregion()->mutable_values()->Add(values.begin(), values.end());
+  }
+}
+
+void AddCurveFlags(CLI::App& parser, ArcLengthFlags& flags) {
+  Request& request = flags.request;
+  AddField(parser, "--from", request, &Request::set_start, "By default, the first observed time");
+  AddField(parser, "--to", request, &Request::set_end, "By default, the last observed time");
+  parser.add_flag_callback(
+      "--path", [&request] { request.set_path(true); },
+      "Measure the path f(t), not the graph (t, f(t))");
+  parser
+      .add_option_function<std::string>(
+          "--coregion",
+          [&request](const auto& text) { SetCoregion(text, *request.mutable_model()); },
+          "The covariance between outputs, such as '2,0.9;0.9,1'")
+      ->type_name("MATRIX");
+  parser
+      .add_option("--observations", flags.observations, "A table with columns t,y or t,y1,y2,...")
+      ->type_name("FILE");
+  AddField(parser, "--expected-length", request, &Request::set_expected_length,
+           "Find the variance or length scale, whichever is left out, with this mean");
+  parser.add_option("--method", flags.method, "nakagami is an approximation")
+      ->transform(CLI::IsMember({"exact", "nakagami"}, CLI::ignore_case))
+      ->capture_default_str();
+}
+
+void AddExtraFlags(CLI::App& parser, Request& request) {
+  CLI::Option* time = AddField(parser, "--density-time", request, &Request::set_density_time,
+                               "The density of the curve's speed at this time...");
+  CLI::Option* speeds =
+      AddList(parser, "--density-speeds", *request.mutable_density_speeds(), "...for these speeds");
+  for (CLI::Option* option : {
+           time->needs(speeds),
+           speeds->needs(time)->type_name("S,S,..."),
+           AddList(parser, "--quantiles", *request.mutable_quantile_levels(), "Such as 0.025,0.975")
+               ->type_name("P,P,..."),
+           AddList(parser, "--exceed", *request.mutable_thresholds(),
+                   "The probability of a length above each of these")
+               ->type_name("L,L,..."),
+           AddList(parser, "--cumulative", *request.mutable_cumulative_times(),
+                   "The length up to each of these times")
+               ->type_name("T,T,..."),
+           parser.add_flag_callback(
+               "--energy", [&request] { request.set_energy(true); }, "The integral of |f'|^2"),
+       }) {
+    option->group("More answers");
+  }
+}
+
+}  // namespace
+
+Command AddArcLength(CLI::App& app) {
+  const auto flags = std::make_shared<ArcLengthFlags>();
+  CLI::App* parser =
+      app.add_subcommand("arc-length", "Find the length of an uncertain curve, and its spread");
+  AddCurveFlags(*parser, *flags);
+  parser->add_flag("--json", flags->json, "Print one JSON object");
+  AddProcessFlags(*parser, *flags->request.mutable_model());
+  AddExtraFlags(*parser, flags->request);
+  AddServerFlags(*parser, flags->server);
+  parser->footer(
+      "Examples:\n"
+      "  curvegp arc-length --kernel se --variance 1 --lengthscale 0.5 --from 0 --to 2\n"
+      "  curvegp arc-length --path --observations track.csv");
+  return {parser, [flags] { return ArcLength(*flags); }};
+}
+
+}  // namespace curvegp::cli

@@ -1,0 +1,73 @@
+#include "curvegp/client/cli/process_flags.h"
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "fmt/format.h"
+
+namespace curvegp::cli {
+
+void AddProcessFlags(CLI::App& command, v1::ProcessModel& model) {
+  using Model = v1::ProcessModel;
+  for (CLI::Option* option : {
+           command
+               .add_option("--kernel", *model.mutable_kernel(),
+                           "se, matern32, matern52, rq, periodic, linear or poly, or such as\n"
+                           "'linear + se(lengthscale=2) * periodic(period=0.5)'")
+               ->default_str("matern52"),
+           AddField(command, "--variance", model, &Model::set_variance, "The kernel's variance"),
+           AddField(command, "--lengthscale", model, &Model::set_lengthscale, "Its length scale"),
+           AddField(command, "--alpha", model, &Model::set_alpha, "The alpha of rq"),
+           AddField(command, "--noise-variance", model, &Model::set_noise_variance,
+                    "Of every observation without its own; 0 if they are exact"),
+           AddField(command, "--drift", model, &Model::set_drift_degree,
+                    "Add an unknown polynomial of this degree")
+               ->type_name("DEGREE"),
+       }) {
+    option->group("The model (what is left out is fitted to the observations)");
+  }
+}
+
+std::string AsFlags(const v1::ProcessModel& model) {
+  std::string flags = fmt::format("--kernel '{}'", model.kernel());
+  const auto add = [&flags](bool is_set, std::string_view name, double value) {
+    if (is_set) flags += fmt::format(" --{} {}", name, value);
+  };
+  add(model.has_variance(), "variance", model.variance());
+  add(model.has_lengthscale(), "lengthscale", model.lengthscale());
+  add(model.has_alpha(), "alpha", model.alpha());
+  add(model.has_noise_variance(), "noise-variance", model.noise_variance());
+  add(model.has_drift_degree(), "drift", model.drift_degree());
+  std::vector<std::string> rows;
+  for (const v1::MatrixRow& row : model.coregion()) {
+    rows.push_back(fmt::to_string(fmt::join(row.values(), ",")));
+  }
+  if (!rows.empty()) flags += fmt::format(" --coregion '{}'", fmt::join(rows, ";"));
+  return flags;
+}
+
+CLI::Option* AddList(CLI::App& command, const std::string& name,
+                     google::protobuf::RepeatedField<double>& list,
+                     const std::string& description) {
+  const auto append = [name, &list](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) {
+      for (const double number : ParseNumbers(name, text, ", \n")) list.Add(number);
+    }
+  };
+  return command.add_option_function<std::vector<std::string>>(name, append, description)
+      ->allow_extra_args(false);
+}
+
+std::vector<double> ParseNumbers(const std::string& option, const std::string& text,
+                                 const std::string& separators) {
+  std::vector<double> numbers;
+  for (const absl::string_view word :
+       absl::StrSplit(text, absl::ByAnyChar(separators), absl::SkipWhitespace())) {
+    if (!absl::SimpleAtod(word, &numbers.emplace_back())) {
+      throw CLI::ValidationError(option, fmt::format("\"{}\" is not a number", std::string(word)));
+    }
+  }
+  if (numbers.empty()) throw CLI::ValidationError(option, "it needs numbers");
+  return numbers;
+}
+
+}  // namespace curvegp::cli

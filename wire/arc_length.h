@@ -1,0 +1,14 @@
+// The one path to an arc length: the server and the command line both come through here.
+#pragma once
+
+#include <functional>
+
+#include "absl/status/status.h"
+#include "curvegp/v1/arc_length.pb.h"
+
+namespace curvegp::wire {
+
+absl::Status ArcLength(const v1::ArcLengthRequest& request, v1::ArcLengthResponse& response,
+                       const std::function<bool()>& abandoned = {});
+
+}  // namespace curvegp::wire

@@ -1,0 +1,14 @@
+// The one path to a kriging: the server and the command line both come through here.
+#pragma once
+
+#include <functional>
+
+#include "absl/status/status.h"
+#include "curvegp/v1/kriging.pb.h"
+
+namespace curvegp::wire {
+
+absl::Status Krige(const v1::KrigeRequest& request, v1::KrigeResponse& response,
+                   const std::function<bool()>& abandoned = {});
+
+}  // namespace curvegp::wire
