@@ -11,6 +11,7 @@ function(curvegp_benchmark name)
 endfunction()
 
 curvegp_benchmark(blas SOURCES blas.cc PRIVATE curvegp::gp)
+curvegp_benchmark(arc_length SOURCES arc_length.cc PRIVATE curvegp::wire benchmark::benchmark)
 curvegp_benchmark(files SOURCES files.cc PRIVATE curvegp::formats benchmark::benchmark)
 curvegp_benchmark(echo SOURCES echo.cc PRIVATE curvegp::stubs absl::synchronization)
 add_dependencies(benchmarks curvegp-server load_generator)
