@@ -41,9 +41,8 @@ absl::StatusOr<Range> Coverage(const Curve& curve, const Curve& typical, bool lo
   CURVEGP_ASSIGN_OR_RETURN(const std::vector<Index> order,
                            AscendingOrder({positions.data(), curve.grid.size()}, logarithmic));
   const Vector ascending = positions(order);
-  if (!logarithmic) return std::make_from_tuple<Range>(Reach(ascending));
-  const auto [low, high] = Reach(ascending.array().log().matrix());
-  return Range{std::exp(low), std::exp(high)};
+  const auto [low, high] = logarithmic ? Reach(ascending.array().log().matrix()) : Reach(ascending);
+  return logarithmic ? Range{std::exp(low), std::exp(high)} : Range{low, high};
 }
 
 bool Holds(const Range& range, double position) {
