@@ -12,6 +12,9 @@ namespace {
 using google::protobuf::FieldDescriptor;
 using google::protobuf::internal::WireFormatLite;
 
+// Even an empty message takes as much memory as several other fields.
+constexpr size_t kMessageWeight = 4;
+
 // One byte of these becomes up to eight in memory.
 bool HoldsPackedIntegers(const FieldDescriptor& field) {
   return field.is_packable() && field.type() != FieldDescriptor::TYPE_DOUBLE &&
@@ -33,6 +36,7 @@ bool CountFields(std::string_view bytes, const google::protobuf::Descriptor& typ
     if (!input.ReadVarintSizeAsInt(&length) || !input.Skip(length)) return false;
     const FieldDescriptor* field = type.FindFieldByNumber(WireFormatLite::GetTagFieldNumber(tag));
     if (field == nullptr) continue;
+    if (field->message_type()) count += kMessageWeight - 1;
     if (HoldsPackedIntegers(*field)) count += length / 8;
     const std::string_view inner = bytes.substr(input.CurrentPosition() - length, length);
     if (field->message_type() && !CountFields(inner, *field->message_type(), count)) return false;
@@ -44,7 +48,7 @@ bool CountFields(std::string_view bytes, const google::protobuf::Descriptor& typ
 
 absl::Status ParseRequest(std::string_view bytes, google::protobuf::Message& request) {
   size_t fields = 0;
-  const bool too_short_to_matter = bytes.size() <= 2 * kMaxFields;
+  const bool too_short_to_matter = bytes.size() / 2 * kMessageWeight <= kMaxFields;
   const bool well_formed =
       too_short_to_matter || CountFields(bytes, *request.GetDescriptor(), fields);
   if (fields > kMaxFields) {

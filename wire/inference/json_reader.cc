@@ -1,5 +1,6 @@
 #include "curvegp/wire/inference/json_reader.h"
 
+#include <algorithm>
 #include <span>
 
 #include "absl/strings/numbers.h"
@@ -67,8 +68,6 @@ absl::Status Flatten(dom::array data, std::span<const int64_t> shape, std::strin
       CURVEGP_RETURN_IF_ERROR(Flatten(row, shape.subspan(1), raw));
     } else if (element.get(number)) {
       return InvalidArgument("\"data\" must hold only numbers, flat or nested as \"shape\" says");
-    } else if (raw.size() == kMaxTensorElements * sizeof number) {
-      return InvalidArgument("\"data\" has more than {} numbers", kMaxTensorElements);
     } else {
       AppendRaw(number, raw);
     }
@@ -146,6 +145,12 @@ absl::Status ReadInferBody(std::string_view body, std::string_view json_length,
   // Windows editors begin a file with this mark.
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   if (text.empty()) return InvalidArgument("the body is empty. Send JSON with \"inputs\".");
+  // Before parsing, which takes twenty bytes for a number that took two.
+  if (text.size() > kMaxTensorElements &&
+      std::ranges::count(text, ',') > int64_t{kMaxTensorElements}) {
+    return InvalidArgument("the JSON has more than {} values. Split the batch.",
+                           kMaxTensorElements);
+  }
   dom::parser parser;
   if (parser.allocate(text.size(), kMaxJsonDepth)) {
     return absl::ResourceExhaustedError("there is no memory to read the body");

@@ -45,7 +45,7 @@ def test_bad_samples_fail_alone_and_name_their_cause(stub, curves, first):
         ({"model": "fat", "level": math.nan}, "INVALID_ARGUMENT"),
         ({"model": "fat", "samples": [{}] * 100_001}, "INVALID_ARGUMENT: the batch has 100001"),
         (b"\xff\xff", "INVALID_ARGUMENT: the request is not a valid"),
-        (b"\x1a\x00" * 5_000_000, "INVALID_ARGUMENT: the request has more than"),
+        (b"\x1a\x00" * 1_100_000, "INVALID_ARGUMENT: the request has more than"),
     ],
     ids=["model", "long name", "version", "level", "nan", "batch", "garbage", "fields"],
 )
