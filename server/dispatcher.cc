@@ -20,7 +20,7 @@ class Job : public std::enable_shared_from_this<Job> {
   Job(const Method& method, Scheduler& scheduler, std::shared_ptr<Exchange> exchange)
       : method_(method), scheduler_(scheduler), exchange_(std::move(exchange)) {}
 
-  void Start() { Schedule(kByteCost * bytes_, bytes_, &Job::Parse); }
+  void Start() { Schedule(LaneFor(kByteCost * bytes_), &Job::Parse); }
 
   void End(const absl::Status& status) {
     const Seconds duration = Clock::now() - start_;
@@ -36,10 +36,13 @@ class Job : public std::enable_shared_from_this<Job> {
  private:
   using Step = absl::Status (Job::*)();
 
-  void Schedule(size_t cost, size_t bytes, Step step) {
-    scheduler_.Run(cost, bytes, [self = shared_from_this(), step](WorkQueue::Verdict verdict) {
-      if (const absl::Status status = self->Take(step, verdict); !status.ok()) self->End(status);
-    });
+  void Schedule(Lane lane, Step step) {
+    lane_ = lane;
+    scheduler_.Run(lane, bytes_ + arena_.SpaceAllocated(),
+                   [self = shared_from_this(), step](WorkQueue::Verdict verdict) {
+                     if (const absl::Status status = self->Take(step, verdict); !status.ok())
+                       self->End(status);
+                   });
   }
 
   absl::Status Take(Step step, WorkQueue::Verdict verdict) {
@@ -56,7 +59,9 @@ class Job : public std::enable_shared_from_this<Job> {
 
   absl::Status Parse() {
     CURVEGP_RETURN_IF_ERROR(exchange_->Parse(request_));
-    Schedule(method_.cost(request_), bytes_ + arena_.SpaceAllocated(), &Job::Answer);
+    const Lane needed = LaneFor(method_.cost(request_));
+    if (needed <= lane_) return Answer();
+    Schedule(needed, &Job::Answer);
     return absl::OkStatus();
   }
 
@@ -74,6 +79,7 @@ class Job : public std::enable_shared_from_this<Job> {
   const std::shared_ptr<Exchange> exchange_;
   const size_t bytes_ = exchange_->bytes();
   const Clock::time_point start_ = Clock::now();
+  Lane lane_ = Lane::kInline;
   // Room for both messages of a small call.
   alignas(8) std::array<char, 4096> first_block_;
   google::protobuf::Arena arena_{first_block_.data(), first_block_.size()};

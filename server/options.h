@@ -48,8 +48,7 @@ struct ServerOptions {
   Seconds drain_delay{0};
   Seconds drain_timeout{25};
 
-  // What requests may take up while they arrive on one port, and again while they wait in one
-  // queue.
+  // The unit of the bounds on memory for requests, at each port and in each queue.
   size_t buffer_bytes() const { return std::max(256 * kMebibyte, 4 * max_message_bytes); }
 };
 

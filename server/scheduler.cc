@@ -5,22 +5,25 @@ namespace {
 
 // Whoever sends bulk work cares for throughput, and would rather wait than retry.
 constexpr int kBulkPatience = 20;
+// With many threads to a core, the kernel shares time between huge jobs and the modest ones behind
+// them. Their low priority keeps them out of the way of the other lanes.
+constexpr int kBulkThreadsPerCore = 8;
+constexpr int kBulkNiceness = 10;
 
 }  // namespace
 
-// With twice as many bulk threads as cores, the kernel shares time between a few huge jobs and the
-// merely large ones behind them.
 Scheduler::Scheduler(const ServerOptions& options)
     : quick_({.threads = options.threads,
               .max_wait = options.max_wait,
               .max_bytes = options.buffer_bytes()}),
-      bulk_({.threads = 2 * options.threads,
+      bulk_({.threads = kBulkThreadsPerCore * options.threads,
              .max_wait = kBulkPatience * options.max_wait,
-             .max_bytes = options.buffer_bytes()}) {}
+             .max_bytes = 2 * options.buffer_bytes(),
+             .niceness = kBulkNiceness}) {}
 
-void Scheduler::Run(size_t cost, size_t bytes, WorkQueue::Job job) {
-  if (cost <= kInlineCost) return job(WorkQueue::Verdict::kRun);
-  (cost <= kQuickCost ? quick_ : bulk_).Submit(bytes, std::move(job));
+void Scheduler::Run(Lane lane, size_t bytes, WorkQueue::Job job) {
+  if (lane == Lane::kInline) return job(WorkQueue::Verdict::kRun);
+  (lane == Lane::kQuick ? quick_ : bulk_).Submit(bytes, std::move(job));
 }
 
 }  // namespace curvegp::server

@@ -12,14 +12,21 @@ inline constexpr size_t kInlineCost = 1'000'000;
 inline constexpr size_t kQuickCost = 100'000'000;
 inline constexpr size_t kBulkCost = kQuickCost + 1;
 
+enum class Lane { kInline, kQuick, kBulk };
+
+inline Lane LaneFor(size_t cost) {
+  if (cost <= kInlineCost) return Lane::kInline;
+  return cost <= kQuickCost ? Lane::kQuick : Lane::kBulk;
+}
+
 // Decides where a job runs. Quick and bulk jobs have their own queues and threads, so no amount of
 // bulk work makes a quick job wait for it, or be shed. Thread-safe.
 class Scheduler {
  public:
   explicit Scheduler(const ServerOptions& options);
 
-  // The smallest jobs run before this returns.
-  void Run(size_t cost, size_t bytes, WorkQueue::Job job);
+  // An inline job runs before this returns.
+  void Run(Lane lane, size_t bytes, WorkQueue::Job job);
 
   const WorkQueue& quick() const { return quick_; }
   const WorkQueue& bulk() const { return bulk_; }

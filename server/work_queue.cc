@@ -1,5 +1,7 @@
 #include "curvegp/server/work_queue.h"
 
+#include <sys/resource.h>
+
 namespace curvegp::server {
 
 WorkQueue::WorkQueue(const Limits& limits) : limits_(limits) {
@@ -20,7 +22,7 @@ void WorkQueue::Submit(size_t bytes, Job job) {
     return job(Verdict::kShed);
   }
   waiting_.push_back({std::move(job), bytes, now});
-  waiting_bytes_ += bytes;
+  held_bytes_ += bytes;
   lock.unlock();
   changed_.notify_one();
 }
@@ -32,22 +34,25 @@ size_t WorkQueue::length() const {
 
 // Once the queue is well behind, a newcomer is better off hearing so now than after its wait.
 bool WorkQueue::HasRoom(size_t bytes, Clock::time_point now) const {
-  if (closing_) return false;
-  return waiting_.empty() ||
-         (waiting_.size() < limits_.max_jobs && waiting_bytes_ + bytes <= limits_.max_bytes &&
-          now - waiting_.front().arrival < limits_.max_wait / 2);
+  if (closing_ || held_bytes_ + bytes > limits_.max_bytes) return false;
+  return waiting_.empty() || (waiting_.size() < limits_.max_jobs &&
+                              now - waiting_.front().arrival < limits_.max_wait / 2);
 }
 
 void WorkQueue::Work() {
+  // On Linux this concerns the calling thread alone.
+  setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + limits_.niceness);
+  std::unique_lock lock(mutex_);
   while (true) {
-    std::unique_lock lock(mutex_);
     changed_.wait(lock, [this] { return closing_ || !waiting_.empty(); });
     if (waiting_.empty()) return;
-    const Entry entry = std::move(waiting_.front());
+    Entry entry = std::move(waiting_.front());
     waiting_.pop_front();
-    waiting_bytes_ -= entry.bytes;
     lock.unlock();
     entry.job(Clock::now() - entry.arrival <= limits_.max_wait ? Verdict::kRun : Verdict::kShed);
+    entry.job = nullptr;
+    lock.lock();
+    held_bytes_ -= entry.bytes;
   }
 }
 

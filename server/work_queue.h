@@ -19,7 +19,10 @@ class WorkQueue {
     int threads = 1;
     Seconds max_wait{1};
     size_t max_jobs = 4096;
+    // Of the jobs that wait or run.
     size_t max_bytes = 256 * kMebibyte;
+    // How far the threads step back when a core is wanted elsewhere, as in nice(1).
+    int niceness = 0;
   };
 
   enum class Verdict { kRun, kShed };
@@ -30,7 +33,7 @@ class WorkQueue {
   // Waits for every job that it accepted.
   ~WorkQueue();
 
-  // `bytes` is the memory that the job holds while it waits.
+  // `bytes` is the memory that the job holds until it ends.
   void Submit(size_t bytes, Job job);
 
   // The jobs that have not started.
@@ -50,7 +53,7 @@ class WorkQueue {
   mutable std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<Entry> waiting_;
-  size_t waiting_bytes_ = 0;
+  size_t held_bytes_ = 0;
   bool closing_ = false;
   // Last, so that they are joined while the rest still exists.
   std::vector<std::jthread> threads_;

@@ -1,7 +1,9 @@
-// The gRPC requests that carry samples. Every sample must get a finite answer or an error.
+// The gRPC requests that carry numbers. Every sample must get a finite answer or an error.
 #include <cmath>
 #include <cstdlib>
 
+#include "curvegp/wire/arc_length.h"
+#include "curvegp/wire/kriging.h"
 #include "curvegp/wire/parse.h"
 #include "tests/fuzz/infer.h"
 
@@ -27,6 +29,16 @@ void Predict(const v1::PredictRequest& request) {
   if (!v1::PredictResponse().ParseFromString(response.SerializeAsString())) std::abort();
 }
 
+// Abandoned at the first chance: it is the validation that is under test.
+template <typename Request, typename Response>
+void Begin(absl::Status (*answer)(const Request&, Response&, const wire::Abandoned&),
+           std::string_view bytes) {
+  Request request;
+  Response response;
+  if (!wire::ParseRequest(bytes, request).ok()) return;
+  answer(request, response, [] { return true; }).IgnoreError();
+}
+
 }  // namespace
 }  // namespace curvegp
 
@@ -39,5 +51,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   if (curvegp::wire::ParseRequest({data, size}, tensors).ok()) {
     curvegp::Infer(tensors, response).IgnoreError();
   }
+  curvegp::Begin(curvegp::wire::ArcLength, {data, size});
+  curvegp::Begin(curvegp::wire::Krige, {data, size});
   return 0;
 }

@@ -39,7 +39,15 @@ def requests() -> list[bytes]:
         outputs=[{"name": "note"}],
     )
     binary = infer(inputs=[tensor("x", SPECTRUM)], raw_input_contents=[raw(SPECTRUM)])
-    return [message.SerializeToString() for message in (batch, typed, binary)]
+    process = {
+        "model": {"kernel": "se", "variance": 1, "lengthscale": 1, "noise_variance": 0.1},
+        "observations": [{"t": 0.5, "values": [1]}, {"t": 2, "order": 1, "values": [-1]}],
+    }
+    length = protos.message_type("curvegp.v1.ArcLengthRequest")(**process, quantile_levels=[0.5])
+    krige = protos.message_type("curvegp.v1.KrigeRequest")(
+        **process, at=[1], integrals=[{"end": 1}]
+    )
+    return [message.SerializeToString() for message in (batch, typed, binary, length, krige)]
 
 
 def bodies() -> list[bytes]:

@@ -104,7 +104,7 @@ TEST(Scheduler, RunsSmallJobsWhileBulkOnesFillItsThreadsAndQueue) {
   std::atomic<int> shed = 0;
   Scheduler scheduler({.threads = 1, .max_wait = kNever});
   while (shed == 0) {
-    scheduler.Run(kBulkCost, 0, [&](Verdict verdict) {
+    scheduler.Run(Lane::kBulk, 0, [&](Verdict verdict) {
       if (verdict == Verdict::kShed) {
         ++shed;
       } else {
@@ -113,9 +113,9 @@ TEST(Scheduler, RunsSmallJobsWhileBulkOnesFillItsThreadsAndQueue) {
     });
   }
   bool ran_inline = false;
-  scheduler.Run(kInlineCost, 0, [&](Verdict verdict) { ran_inline = verdict == Verdict::kRun; });
+  scheduler.Run(Lane::kInline, 0, [&](Verdict verdict) { ran_inline = verdict == Verdict::kRun; });
   EXPECT_TRUE(ran_inline);
-  scheduler.Run(kQuickCost, 0, [&](Verdict verdict) {
+  scheduler.Run(Lane::kQuick, 0, [&](Verdict verdict) {
     EXPECT_EQ(verdict, Verdict::kRun);
     quick_ran.count_down();
   });

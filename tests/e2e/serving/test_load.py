@@ -1,6 +1,7 @@
 """The server under load. With CURVEGP_SOAK set, these run at full size and also judge timings."""
 
 import contextlib
+import math
 import subprocess
 import time
 
@@ -110,3 +111,24 @@ def test_huge_batches_do_not_starve_small_calls(start, curves):
             assert small.failures == {}
             assert small.p99 < 0.05
     print(f"beside {bulk.answered} batches of 50,000 that took {bulk.p50:.2f} s each")
+
+
+def test_huge_arc_lengths_starve_no_small_call_and_stop_when_cancelled(start, curves):
+    server = start()
+    stub = Stub(server.address)
+    model = {"kernel": "matern32", "variance": 1, "lengthscale": 1, "noise_variance": 0.01}
+    observations = [{"t": t, "values": [math.sin(t)]} for t in range(1000)]
+    request = {"model": model, "observations": observations, "quantile_levels": [0.5]}
+    huge = [stub.ArcLength.future(request) for _ in range(6)]
+    small = load(
+        server.address, predict_request("fat", curves[:1]), "--seconds", 3 if SOAK else 0.2
+    )
+    begin = time.monotonic()
+    stub.ArcLength({"model": model, "start": 0, "end": 1})
+    taken = time.monotonic() - begin
+    assert small.failures == {}
+    assert [call.cancel() for call in huge] == [True] * 6
+    cancelled = 'curvegp_calls_total{code="CANCELLED",method="ArcLength"}'
+    stopped = eventually(lambda: metrics(server).get(cancelled) == 6, seconds=120)
+    print(f"one curve: p99 {small.p99 * 1e3:.2f} ms; a small arc length: {taken * 1e3:.1f} ms")
+    print(f"all six stopped in {stopped:.2f} s")
