@@ -3,6 +3,7 @@
 import argparse
 import os
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any
 
 import grpc
@@ -15,6 +16,18 @@ from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
 from tests import protos
 
 Z_95 = 1.959963984540054
+# The flags with which curvegp trains the same model.
+SINGLE_KERNEL = ("--model", "curve", "--kernel", "se", "--preprocess", "raw")
+
+
+def curves_of(table: Any) -> Any:
+    return table.filter(regex=r"^\d").to_numpy()
+
+
+def fit(path: Path, target: str) -> Any:
+    table = pandas.read_csv(path)
+    model = GaussianProcessRegressor(ConstantKernel() * RBF() + WhiteKernel(), normalize_y=True)
+    return model.fit(curves_of(table), table[target].to_numpy())
 
 
 def main() -> None:
@@ -25,9 +38,7 @@ def main() -> None:
     options = parser.parse_args()
     threadpoolctl.threadpool_limits(1)
 
-    table = pandas.read_csv(options.table)
-    model = GaussianProcessRegressor(ConstantKernel() * RBF() + WhiteKernel(), normalize_y=True)
-    model.fit(table.filter(regex=r"^\d").to_numpy(), table[options.target].to_numpy())
+    model = fit(options.table, options.target)
     response_type = protos.message_type("curvegp.v1.PredictResponse")
 
     def predict(request: Any, _context: object) -> Any:

@@ -1,6 +1,8 @@
 """Served calls, beside Python gRPC with scikit-learn and a C++ gRPC echo."""
 
 import contextlib
+import json
+import socket
 import statistics
 import sys
 import tempfile
@@ -11,7 +13,8 @@ from typing import Any
 import pandas
 
 from tests import programs, protos
-from tests.bench.measure import Comparison
+from tests.bench.measure import Comparison, seconds_per_call
+from tests.bench.sklearn_server import SINGLE_KERNEL, curves_of
 from tests.load.generator import Tally, load
 
 PYTHON = "Python gRPC + scikit-learn"
@@ -69,6 +72,31 @@ def compare(ours: str, python: str, echo: str, curves: list[list[float]]) -> Ite
         yield Comparison(work, ours_figure, peer, peer_figure, unit, target)
 
 
+def rest(address: str, grpc_address: str, curves: list[list[float]]) -> Comparison:
+    """A bare socket, since Python's HTTP clients take longer than the server does."""
+    shape = [len(curves), len(curves[0])]
+    body = json.dumps(
+        {"inputs": [{"name": "x", "datatype": "FP64", "shape": shape, "data": curves}]}
+    )
+    head = f"POST /v2/models/se/infer HTTP/1.1\r\nContent-Length: {len(body)}\r\n\r\n"
+    request = (head + body).encode()
+    host, port = address.split(":")
+    with socket.create_connection((host, int(port))) as connection:
+
+        def call() -> None:
+            connection.sendall(request)
+            reply = connection.recv(1 << 20)
+            if not reply.startswith(b"HTTP/1.1 200"):
+                raise RuntimeError(reply)
+            while not reply.endswith(b'"}}'):
+                reply += connection.recv(1 << 20)
+
+        seconds = seconds_per_call(call, repeats=3)
+    over_grpc = load(grpc_address, protos.predict_request("se", curves), "--seconds", SECONDS)
+    work = f"REST with JSON, batch of {len(curves)}"
+    return Comparison(work, seconds, "curvegp over gRPC", 1 / over_grpc.rate)
+
+
 def run() -> Iterator[Comparison]:
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -77,14 +105,15 @@ def run() -> Iterator[Comparison]:
             table = folder / "nir.csv"
             table.write_text(programs.curvegp("simulate", "nir", "--samples", 215).stdout)
         train = ("train", table, "--target", "fat", "-o")
-        single = ("--model", "curve", "--kernel", "se", "--preprocess", "raw")
-        programs.curvegp(*train, folder / "se.cgp", *single)
+        programs.curvegp(*train, folder / "se.cgp", *SINGLE_KERNEL)
         programs.curvegp(*train, folder / "default.cgp")
+        http = programs.free_address()
         servers = (
-            programs.serving(folder),
+            programs.serving(folder, "--http-listen", http),
             programs.listening(sys.executable, "-m", "tests.bench.sklearn_server", table, "fat"),
             programs.listening(programs.BIN / "bench_echo"),
         )
         ours, python, echo = (stack.enter_context(server).address for server in servers)
-        curves = pandas.read_csv(table).filter(regex=r"^\d").to_numpy().tolist()
+        curves = curves_of(pandas.read_csv(table)).tolist()
         yield from compare(ours, python, echo, curves)
+        yield from (rest(http, ours, curves[:size]) for size in (1, BATCH))
