@@ -1,5 +1,8 @@
 #include "curvegp/server/logging.h"
 
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
 #include "google/protobuf/stubs/logging.h"
 #include "grpc/support/log.h"
 #include "nlohmann/json.hpp"
@@ -10,20 +13,28 @@
 namespace curvegp::server {
 namespace {
 
-// The entry's text, escaped as in a JSON string.
-class EscapedText : public spdlog::custom_flag_formatter {
+// The entry's text, made safe for a line: escaped for JSON, or without control characters.
+class SafeText : public spdlog::custom_flag_formatter {
  public:
+  explicit SafeText(bool json) : json_(json) {}
+
   void format(const spdlog::details::log_msg& entry, const std::tm&,
               spdlog::memory_buf_t& line) override {
-    const std::string quoted =
-        nlohmann::json(std::string(entry.payload.begin(), entry.payload.end()))
-            .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-    line.append(quoted.data() + 1, quoted.data() + quoted.size() - 1);
+    std::string text(entry.payload.begin(), entry.payload.end());
+    if (json_) {
+      text = nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    } else {
+      std::ranges::replace_if(text, absl::ascii_iscntrl, '?');
+    }
+    line.append(text);
   }
 
   std::unique_ptr<custom_flag_formatter> clone() const override {
-    return std::make_unique<EscapedText>();
+    return std::make_unique<SafeText>(json_);
   }
+
+ private:
+  bool json_;
 };
 
 // What these libraries report is mostly a caller's fault, such as a failed handshake, and may
@@ -42,8 +53,8 @@ void LogFromProtobuf(google::protobuf::LogLevel level, const char*, int, const s
 
 void StartLogging(const std::string& level, bool json) {
   auto formatter = std::make_unique<spdlog::pattern_formatter>(spdlog::pattern_time_type::utc);
-  formatter->add_flag<EscapedText>('*').set_pattern(
-      json ? R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l","message":"%*"})"
+  formatter->add_flag<SafeText>('*', json).set_pattern(
+      json ? R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l","message":%*})"
            : "%Y-%m-%dT%H:%M:%S.%eZ %l: %*");
   spdlog::set_default_logger(spdlog::stderr_logger_mt("curvegp-server"));
   spdlog::set_formatter(std::move(formatter));

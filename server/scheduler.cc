@@ -5,9 +5,9 @@ namespace {
 
 // Whoever sends bulk work cares for throughput, and would rather wait than retry.
 constexpr int kBulkPatience = 20;
-// With many threads to a core, the kernel shares time between huge jobs and the modest ones behind
+// With more threads than cores, the kernel shares time between huge jobs and the modest ones behind
 // them. Their low priority keeps them out of the way of the other lanes.
-constexpr int kBulkThreadsPerCore = 8;
+constexpr int kSpareBulkThreads = 16;
 constexpr int kBulkNiceness = 10;
 
 }  // namespace
@@ -16,7 +16,7 @@ Scheduler::Scheduler(const ServerOptions& options)
     : quick_({.threads = options.threads,
               .max_wait = options.max_wait,
               .max_bytes = options.buffer_bytes()}),
-      bulk_({.threads = kBulkThreadsPerCore * options.threads,
+      bulk_({.threads = options.threads + kSpareBulkThreads,
              .max_wait = kBulkPatience * options.max_wait,
              .max_bytes = 2 * options.buffer_bytes(),
              .niceness = kBulkNiceness}) {}

@@ -3,6 +3,7 @@
 #include <condition_variable>
 #include <mutex>
 #include <set>
+#include <system_error>
 #include <thread>
 
 #include "curvegp/core/status.h"
@@ -171,7 +172,13 @@ class HttpServer::Listener : private httplib::Server {
       }
       const std::lock_guard lock(mutex_);
       sockets_.insert(socket);
-      std::thread(&Listener::Serve, this, socket, sockets_.size() > kMaxConnections).detach();
+      try {
+        std::thread(&Listener::Serve, this, socket, sockets_.size() > kMaxConnections).detach();
+      } catch (const std::system_error&) {
+        // The container allows no more threads.
+        sockets_.erase(socket);
+        close(socket);
+      }
     }
   }
 

@@ -4,6 +4,7 @@ import contextlib
 import math
 import subprocess
 import time
+from signal import SIGSTOP
 
 import pytest
 
@@ -60,20 +61,43 @@ class Replica:
         self.process.wait()
 
 
-@pytest.mark.parametrize("signal", ["terminate", "kill"])
-def test_a_rolling_restart_of_three_replicas_loses_no_call(models, curves, first, signal):
+@pytest.fixture
+def replicas(models):
     with contextlib.ExitStack() as stack:
-        replicas = [stack.enter_context(contextlib.closing(Replica(models))) for _ in range(3)]
-        for replica in replicas:
-            eventually(
-                lambda replica=replica: outcome(Stub(replica.address).ListModels, {}) == "OK"
-            )
-        addresses = ",".join(replica.address for replica in replicas)
-        request = predict_request("fat", curves[:1])
-        with loading(addresses, request, "--in-flight", 8, "--like-client") as tally:
-            for replica in replicas * (5 if SOAK else 1):
-                eventually(lambda: all(each.answered() > 100 for each in replicas))
-                replica.restart(signal)
+        three = [stack.enter_context(contextlib.closing(Replica(models))) for _ in range(3)]
+        eventually(
+            lambda: all(outcome(Stub(each.address).ListModels, {}) == "OK" for each in three)
+        )
+        yield three
+
+
+def balanced_load(replicas, curves):
+    addresses = ",".join(replica.address for replica in replicas)
+    return loading(addresses, predict_request("fat", curves[:1]), "--in-flight", 8, "--like-client")
+
+
+def wait_until_all_answer(replicas):
+    eventually(lambda: all(replica.answered() > 100 for replica in replicas))
+
+
+@pytest.mark.skipif(not SOAK, reason="takes half a minute: set CURVEGP_SOAK")
+def test_calls_leave_a_replica_that_has_frozen(replicas, curves):
+    with balanced_load(replicas, curves) as tally:
+        wait_until_all_answer(replicas)
+        replicas[0].process.send_signal(SIGSTOP)
+        time.sleep(1)
+        stalled = replicas[1].answered()
+        eventually(lambda: replicas[1].answered() > stalled + 100, seconds=40)
+    print(f"the slowest call took {tally.slowest:.1f} s")
+    assert tally.failures == {}
+
+
+@pytest.mark.parametrize("signal", ["terminate", "kill"])
+def test_a_rolling_restart_of_three_replicas_loses_no_call(replicas, curves, first, signal):
+    with balanced_load(replicas, curves) as tally:
+        for replica in replicas * (5 if SOAK else 1):
+            wait_until_all_answer(replicas)
+            replica.restart(signal)
     print(f"{tally.answered} calls, the slowest {tally.slowest * 1e3:.0f} ms")
     assert tally.failures == {}
     assert tally.answers == [["1", first.fingerprint, first.means[0]]]
