@@ -16,7 +16,8 @@ std::optional<double> PolylineLength(std::span<const Observation> observations, 
   std::map<double, Vertex> vertices;
   for (const Observation& observation : observations) {
     if (observation.order != 0) continue;
-    Vertex& vertex = vertices.try_emplace(observation.time, observation.values).first->second;
+    Vertex& vertex =
+        vertices.try_emplace(observation.time, Vertex{observation.values}).first->second;
     vertex.mean += (observation.values - vertex.mean) / ++vertex.count;
   }
   if (vertices.size() < 2) return std::nullopt;
