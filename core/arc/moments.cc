@@ -145,7 +145,10 @@ absl::StatusOr<std::vector<Moments>> IntegrateMoments(const SlopeProcess& proces
   PanelGrid grid(process, integrand, cancelled);
   CURVEGP_RETURN_IF_ERROR(grid.Cover(FirstPanels(process, stops)));
   CURVEGP_RETURN_IF_ERROR(grid.RefineMean({tolerances.mean, process.knots(), kMostPanels}));
-  CURVEGP_RETURN_IF_ERROR(grid.RefineVariance({tolerances.variance, process.knots(), kMostPanels}));
+  // Smaller panels cannot repair what the conditioning has lost.
+  const double tolerance =
+      std::max(tolerances.variance, std::min(0.1 * process.variance_rounding(), 0.01));
+  CURVEGP_RETURN_IF_ERROR(grid.RefineVariance({tolerance, process.knots(), kMostPanels}));
   std::vector<Moments> moments;
   for (const auto& [mean, variance] : grid.UpTo(stops)) {
     moments.push_back(ToMoments(process, mean, variance));

@@ -22,7 +22,7 @@ absl::StatusOr<std::vector<size_t>> Refiner::Worst(std::span<const Estimate> est
   }
   const double allowed = tolerance_ * std::abs(total.value) + total.rounding;
   // An error that outlasts this much splitting is noise. Until every knot ends a panel, it is not.
-  const bool stalled = estimates.size() > 4 * panels_at_best_ + knots_.size() + 64;
+  const bool stalled = estimates.size() > 3 * panels_at_best_ + knots_.size() + 64;
   if (total.error <= allowed || stalled) return std::vector<size_t>();
 
   std::vector<size_t> order(estimates.size());

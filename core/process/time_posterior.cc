@@ -15,6 +15,21 @@ constexpr double kLargestMiss = 1e-4;
 // A smaller share of the largest eigenvalue is rounding error.
 constexpr double kZeroEigenvalue = 1e-14;
 
+// The largest share by which a disturbance D of the covariance's diagonal can change a posterior
+// variance: the largest eigenvalue of D K^-1.
+double Amplified(const ArrayX& disturbance, const ArrayX& noise, const Cholesky& cholesky) {
+  const double bound = (disturbance / noise).maxCoeff();
+  if (bound < 1e-9) return bound;
+  const Vector root = disturbance.sqrt();
+  // Power iteration, from a start that has no pattern to be orthogonal to.
+  Vector direction =
+      ArrayX::LinSpaced(root.size(), 1, static_cast<double>(root.size())).square().sin();
+  for (int step = 0; step < 3; ++step) {
+    direction = root.cwiseProduct(cholesky.Solve(root.cwiseProduct(direction.normalized())));
+  }
+  return direction.norm();
+}
+
 }  // namespace
 
 TimeProjection TimeProjection::Columns(Index first, Index count, Index stride) const {
@@ -79,9 +94,9 @@ absl::StatusOr<TimePosterior> TimePosterior::Condition(TimeKernel kernel,
     const DriftFit& solved = posterior.fit_;
     posterior.mean_rounding_ =
         kEpsilon * std::sqrt((prior * solved.weights.array().square()).sum());
+    const ArrayX disturbance = (prior > 0).select(raise + kEpsilon * prior, 0);
     posterior.variance_rounding_ =
-        ((raise + kEpsilon * prior) * (prior > 0).cast<double>() / solved.cholesky.Pivots().array())
-            .maxCoeff();
+        Amplified(disturbance, table.noise.array() + raise, solved.cholesky);
   }
   return posterior;
 }
