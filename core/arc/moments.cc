@@ -16,12 +16,19 @@ constexpr double kVarianceFloor = 1e-6;
 constexpr size_t kMostPanels = 8'000;
 constexpr size_t kMostPieces = 2'000'000;
 
-// Smooth enough to need no refinement in the usual case: two length scales wide, and ending at
-// observations. Where those are dense the kinks are slight, so only some are taken at first.
+// So many knots all end a panel from the start.
+constexpr size_t kFewKnots = 20;
+
+// Dense, noisy observations leave many slight kinks, most of which can stay inside panels.
+bool HasManySlightKnots(const SlopeProcess& process) {
+  return process.knots().size() > process.sharp_knots().size() + kFewKnots;
+}
+
+// At most two length scales wide, which is often fine enough already.
 std::vector<Interval> FirstPanels(const SlopeProcess& process, std::span<const double> stops) {
-  constexpr size_t kFirstKnots = 16;
   std::vector<double> breaks(stops.begin(), stops.end());
-  const size_t stride = process.knots().size() / kFirstKnots + 1;
+  breaks.insert(breaks.end(), process.sharp_knots().begin(), process.sharp_knots().end());
+  const size_t stride = HasManySlightKnots(process) ? process.knots().size() / kFewKnots + 1 : 1;
   for (size_t i = stride - 1; i < process.knots().size(); i += stride) {
     breaks.push_back(process.knots()[i]);
   }
@@ -144,15 +151,23 @@ absl::StatusOr<std::vector<Moments>> IntegrateMoments(const SlopeProcess& proces
 
   PanelGrid grid(process, integrand, cancelled);
   CURVEGP_RETURN_IF_ERROR(grid.Cover(FirstPanels(process, stops)));
-  CURVEGP_RETURN_IF_ERROR(grid.RefineMean({tolerances.mean, process.knots(), kMostPanels}));
+  const auto refiner = [&](double tolerance) {
+    return Refiner(tolerance, process.knots(), kMostPanels);
+  };
+  // The mean goes first, to find the curve's features. Slight kinks make its last digits take more
+  // panels than the variance needs, whose cost is their number squared, so those digits come last.
+  const double first = HasManySlightKnots(process) ? 5e-5 : 0;
+  CURVEGP_RETURN_IF_ERROR(grid.RefineMean(refiner(std::max(tolerances.mean, first))));
   // Smaller panels cannot repair what the conditioning has lost.
-  const double tolerance =
-      std::max(tolerances.variance, std::min(0.1 * process.variance_rounding(), 0.01));
-  CURVEGP_RETURN_IF_ERROR(grid.RefineVariance({tolerance, process.knots(), kMostPanels}));
+  const double lost = std::min(0.1 * process.variance_rounding(), 0.01);
+  CURVEGP_RETURN_IF_ERROR(grid.RefineVariance(refiner(std::max(tolerances.variance, lost))));
+  const std::vector<Estimate> variances = grid.VariancesUpTo(stops);
+  CURVEGP_RETURN_IF_ERROR(grid.RefineMean(refiner(tolerances.mean)));
+  const std::vector<Estimate> means = grid.MeansUpTo(stops);
+
   std::vector<Moments> moments;
-  for (const auto& [mean, variance] : grid.UpTo(stops)) {
-    moments.push_back(ToMoments(process, mean, variance));
-  }
+  for (size_t i = 0; i < stops.size(); ++i)
+    moments.push_back(ToMoments(process, means[i], variances[i]));
   return moments;
 }
 

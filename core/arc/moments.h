@@ -14,7 +14,7 @@ namespace curvegp::arc {
 // Relative bounds on the error of the Gauss rule. The Kronrod rule gives the answer, and is closer.
 struct Tolerances {
   double mean = 7e-7;
-  double variance = 7e-5;
+  double variance = 5e-5;
 };
 
 // Refuses a curve that spans too many length scales.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace curvegp::arc {
 namespace {
@@ -32,6 +33,14 @@ TriangleRule MakeTriangleRule() {
     }
   }
   return rule;
+}
+
+using NodeValues = Eigen::Array<double, kKronrodNodes, 1>;
+
+// The Kronrod sum, and the Gauss sum less that.
+std::pair<double, double> Sum(const NodeValues& values, double factor) {
+  const double kronrod = factor * (Kronrod15().weights * values).sum();
+  return {kronrod, factor * (EmbeddedGauss7().weights * values).sum() - kronrod};
 }
 
 Slope Perturbed(Slope slope, const Slope& rounding) {
@@ -85,6 +94,7 @@ Panel::Panel(const SlopeProcess& process, const Integrand& integrand, const Inte
       probe_(sample_.Columns(1, 3, kMiddle - 1)),
       marginals_(Marginals(integrand, process.Slopes(sample_))),
       mean_(MeanOver(process, integrand, range, marginals_)),
+      hidden_share_(CornerError(range, marginals_) > 0 ? 4 * Kronrod15().nodes[0] : 0),
       rounding_(process.Rounding(range)),
       stddev_(AxisArray::Zero(process.axes())) {
   for (const Marginal& marginal : marginals_) stddev_ = stddev_.max(marginal.slope.variance.sqrt());
@@ -117,20 +127,20 @@ bool Panel::Correlates(const Panel& other) const {
 
 BlockSum Panel::Covariance(const Panel& other) const {
   const std::vector<Matrix> slopes = process_->Covariances(sample_, other.sample_);
-  const ArrayX& kronrod = Kronrod15().weights;
-  const ArrayX& gauss = EmbeddedGauss7().weights;
   AxisArray between(process_->axes());
   BlockSum sum;
   for (Index j = 0; j < kKronrodNodes; ++j) {
+    NodeValues column;
     for (Index i = 0; i < kKronrodNodes; ++i) {
       for (Index k = 0; k < between.size(); ++k) between[k] = slopes[k](i, j);
-      const double value = integrand_->Covariance(marginals_[i], other.marginals_[j], between);
-      sum.kronrod += kronrod[i] * kronrod[j] * value;
-      sum.gauss += gauss[i] * gauss[j] * value;
+      column[i] = integrand_->Covariance(marginals_[i], other.marginals_[j], between);
     }
+    const auto [value, change] = Sum(column, range_.width() * other.range_.width());
+    sum.value += Kronrod15().weights[j] * value;
+    sum.own_change += Kronrod15().weights[j] * change;
+    sum.other_change += (EmbeddedGauss7().weights[j] - Kronrod15().weights[j]) * value;
   }
-  const double area = range_.width() * other.range_.width();
-  return {area * sum.kronrod, area * sum.gauss};
+  return sum;
 }
 
 BlockSum Panel::Variance() const {
@@ -151,17 +161,14 @@ BlockSum Panel::Variance() const {
     for (Index n = 0; n < rule.weights.size(); ++n) covariances(k, n) = with_outer(n, n / inner);
   }
 
-  BlockSum sum;
+  NodeValues rows = NodeValues::Zero();
   for (Index n = 0; n < rule.weights.size(); ++n) {
-    const Index i = n / inner;
     const Marginal earlier = integrand_->At({means.col(n), variances.col(n), process_->offset()});
-    const double value =
-        rule.weights[n] * integrand_->Covariance(marginals_[i], earlier, covariances.col(n));
-    sum.kronrod += Kronrod15().weights[i] * value;
-    sum.gauss += EmbeddedGauss7().weights[i] * value;
+    rows[n / inner] += rule.weights[n] *
+                       integrand_->Covariance(marginals_[n / inner], earlier, covariances.col(n));
   }
-  const double area = range_.width() * range_.width();
-  return {2 * area * sum.kronrod, 2 * area * sum.gauss};
+  const auto [value, change] = Sum(rows, 2 * range_.width() * range_.width());
+  return {value, change};
 }
 
 }  // namespace curvegp::arc

@@ -10,10 +10,12 @@
 
 namespace curvegp::arc {
 
-// An integral over two panels, by the Kronrod rule and by the coarser Gauss rule within it.
+// An integral over two panels by the Kronrod rule, and how it changes when the coarser Gauss rule
+// is used on this panel or on the other.
 struct BlockSum {
-  double kronrod = 0;
-  double gauss = 0;
+  double value = 0;
+  double own_change = 0;
+  double other_change = 0;
 };
 
 // The integral of the integrand's mean over `range`, from its `marginals` at the Kronrod nodes.
@@ -30,6 +32,8 @@ class Panel {
         SlopeSample sample);
 
   const Estimate& mean() const { return mean_; }
+  // The share of its covariances that a corner beyond the outermost nodes could change.
+  double hidden_share() const { return hidden_share_; }
   // The standard deviation that rounding alone would give this panel's integral.
   double RoundingStddev() const;
   // The number of doubles that it holds about the observations.
@@ -49,6 +53,7 @@ class Panel {
   SlopeSample probe_;
   std::vector<Marginal> marginals_;
   Estimate mean_;
+  double hidden_share_;
   Slope rounding_;
   // The largest on the panel, along each axis.
   AxisArray stddev_;

@@ -46,11 +46,7 @@ absl::Status PanelGrid::Cover(std::span<const Interval> ranges) {
 absl::Status PanelGrid::RefineMean(Refiner refiner) {
   return refiner.Refine(
       cells_, [&](std::span<const Interval> ranges) { return Make(ranges); },
-      [](std::span<const Cell> cells) -> absl::StatusOr<std::vector<Estimate>> {
-        std::vector<Estimate> means;
-        for (const Cell& cell : cells) means.push_back(cell.panel.mean());
-        return means;
-      });
+      [&](std::span<const Cell>) -> absl::StatusOr<std::vector<Estimate>> { return MeanByCell(); });
 }
 
 absl::Status PanelGrid::RefineVariance(Refiner refiner) {
@@ -89,43 +85,59 @@ void PanelGrid::ForEachBlock(Visit visit) const {
   }
 }
 
+std::vector<Estimate> PanelGrid::MeanByCell() const {
+  std::vector<Estimate> means;
+  for (const Cell& cell : cells_) means.push_back(cell.panel.mean());
+  return means;
+}
+
 std::vector<Estimate> PanelGrid::VarianceByCell() const {
   std::vector<Estimate> rows(cells_.size());
   // Along a row the errors keep their signs, since covariances cancel and their errors with them.
   ForEachBlock([&](size_t i, size_t j, const BlockSum& sum) {
-    const Estimate share{sum.kronrod, sum.kronrod - sum.gauss};
-    rows[i] += share;
-    if (i != j) rows[j] += share;
+    rows[i] += {sum.value, (i == j ? 1 : 2) * sum.own_change};
+    if (i != j) rows[j] += {sum.value, 2 * sum.other_change};
   });
   double stddev = 0;
   for (const Cell& cell : cells_) stddev += cell.rounding_stddev;
   // Rounding errors at different nodes are independent, so most of their sum cancels too.
   stddev /= std::sqrt(static_cast<double>(cells_.size()) * kKronrodNodes);
+  // So are the errors of panels that hold knots, which fall anywhere between the nodes.
+  const auto has_knots = [&](const Cell& cell) {
+    return !Inside(process_.knots(), cell.range).empty();
+  };
+  const double independent = std::min(1.0, 2 / std::sqrt(std::ranges::count_if(cells_, has_knots)));
   for (size_t i = 0; i < rows.size(); ++i) {
-    rows[i].error = std::abs(rows[i].error);
+    rows[i].error = std::abs(rows[i].error) * (has_knots(cells_[i]) ? independent : 1) +
+                    cells_[i].panel.hidden_share() * std::abs(rows[i].value);
     rows[i].rounding = stddev * cells_[i].rounding_stddev;
   }
   return rows;
 }
 
-std::vector<PanelGrid::Totals> PanelGrid::UpTo(std::span<const double> stops) const {
-  std::vector<Estimate> steps = VarianceByCell();
-  for (Estimate& step : steps) step.value = 0;
-  ForEachBlock([&](size_t i, size_t j, const BlockSum& sum) {
-    steps[std::max(i, j)].value += (i == j ? 1 : 2) * sum.kronrod;
-  });
-
-  std::vector<Totals> totals;
-  Totals running;
+std::vector<Estimate> PanelGrid::Accumulate(std::span<const Estimate> steps,
+                                            std::span<const double> stops) const {
+  std::vector<Estimate> totals;
+  Estimate running;
   size_t i = 0;
   for (const double stop : stops) {
-    for (; i < cells_.size() && cells_[i].range.to <= stop; ++i) {
-      running.mean += cells_[i].panel.mean();
-      running.variance += steps[i];
-    }
+    for (; i < cells_.size() && cells_[i].range.to <= stop; ++i) running += steps[i];
     totals.push_back(running);
   }
   return totals;
+}
+
+std::vector<Estimate> PanelGrid::MeansUpTo(std::span<const double> stops) const {
+  return Accumulate(MeanByCell(), stops);
+}
+
+std::vector<Estimate> PanelGrid::VariancesUpTo(std::span<const double> stops) const {
+  std::vector<Estimate> steps = VarianceByCell();
+  for (Estimate& step : steps) step.value = 0;
+  ForEachBlock([&](size_t i, size_t j, const BlockSum& sum) {
+    steps[std::max(i, j)].value += (i == j ? 1 : 2) * sum.value;
+  });
+  return Accumulate(steps, stops);
 }
 
 }  // namespace curvegp::arc

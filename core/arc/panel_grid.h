@@ -12,21 +12,19 @@ namespace curvegp::arc {
 // Remembers each pair, so splitting a panel costs only the pairs of its halves.
 class PanelGrid {
  public:
-  struct Totals {
-    Estimate mean;
-    Estimate variance;
-  };
-
   // All three must outlive it.
   PanelGrid(const SlopeProcess& process, const Integrand& integrand, const Cancelled& cancelled)
       : process_(process), integrand_(integrand), cancelled_(cancelled) {}
 
-  // Call these in order.
+  // Call this first.
   absl::Status Cover(std::span<const Interval> ranges);
+
   absl::Status RefineMean(Refiner refiner);
   absl::Status RefineVariance(Refiner refiner);
   // From the start to each of the ascending `stops`, which are ends of panels.
-  std::vector<Totals> UpTo(std::span<const double> stops) const;
+  std::vector<Estimate> MeansUpTo(std::span<const double> stops) const;
+  // The same, right after RefineVariance.
+  std::vector<Estimate> VariancesUpTo(std::span<const double> stops) const;
 
  private:
   struct Block {
@@ -49,7 +47,10 @@ class PanelGrid {
   // Calls visit(i, j, sum) with the positions of each pair of cells, once for the pair.
   template <typename Visit>
   void ForEachBlock(Visit visit) const;
+  std::vector<Estimate> MeanByCell() const;
   std::vector<Estimate> VarianceByCell() const;
+  std::vector<Estimate> Accumulate(std::span<const Estimate> steps,
+                                   std::span<const double> stops) const;
 
   const SlopeProcess& process_;
   const Integrand& integrand_;

@@ -10,6 +10,11 @@ Estimate ApplyKronrod(const Interval& range, const ArrayX& values) {
   return {.value = kronrod, .error = std::abs(kronrod - gauss)};
 }
 
+std::span<const double> Inside(std::span<const double> knots, const Interval& range) {
+  const auto first = std::ranges::upper_bound(knots, range.from);
+  return {first, std::lower_bound(first, knots.end(), range.to)};
+}
+
 absl::StatusOr<std::vector<size_t>> Refiner::Worst(std::span<const Estimate> estimates) {
   Estimate total;
   for (const Estimate& estimate : estimates) total += estimate;
@@ -41,11 +46,10 @@ absl::StatusOr<std::vector<size_t>> Refiner::Worst(std::span<const Estimate> est
 
 void Refiner::Split(const Interval& range, std::vector<Interval>& halves) const {
   const double middle = std::midpoint(range.from, range.to);
-  const auto first = std::ranges::upper_bound(knots_, range.from);
-  const auto last = std::lower_bound(first, knots_.end(), range.to);
-  const auto nearest = std::ranges::min_element(
-      first, last, {}, [&](double knot) { return std::abs(knot - middle); });
-  const double cut = nearest == last ? middle : *nearest;
+  const std::span<const double> knots = Inside(knots_, range);
+  const double cut = knots.empty() ? middle : std::ranges::min(knots, {}, [&](double knot) {
+    return std::abs(knot - middle);
+  });
   halves.push_back({range.from, cut});
   halves.push_back({cut, range.to});
 }

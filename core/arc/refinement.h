@@ -30,6 +30,9 @@ struct Estimate {
 // From an integrand's `values` at the Kronrod nodes of `range`.
 Estimate ApplyKronrod(const Interval& range, const ArrayX& values);
 
+// Those of the ascending `knots` that lie strictly within `range`.
+std::span<const double> Inside(std::span<const double> knots, const Interval& range);
+
 // Decides, round after round, which panels to split.
 class Refiner {
  public:

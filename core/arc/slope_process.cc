@@ -27,6 +27,7 @@ absl::StatusOr<SlopeProcess> SlopeProcess::Create(const TimeModel& model,
   process.offset_ = path ? 0 : 1;
   process.duration_ = range.width();
   process.knots_ = Knots(axis.kernel(), axis.observed(), {0, range.width()});
+  process.sharp_knots_ = Knots(axis.kernel(), axis.decisive(), {0, range.width()});
   return process;
 }
 

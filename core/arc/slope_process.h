@@ -43,7 +43,9 @@ class SlopeProcess {
   double offset() const { return offset_; }
   double duration() const { return duration_; }
   double scale() const { return axes_.front().kernel().scale(); }
+  // Where the slope is not analytic, and those of them where its kink is a sharp one.
   std::span<const double> knots() const { return knots_; }
+  std::span<const double> sharp_knots() const { return sharp_knots_; }
   // Whether the slope has the same distribution at all times.
   bool stationary() const;
 
@@ -66,6 +68,7 @@ class SlopeProcess {
   double offset_ = 0;
   double duration_ = 0;
   std::vector<double> knots_;
+  std::vector<double> sharp_knots_;
 };
 
 }  // namespace curvegp::arc

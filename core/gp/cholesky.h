@@ -13,6 +13,8 @@ class Cholesky {
 
   Index size() const { return factor_.rows(); }
   double LogDeterminant() const;
+  // The variance of each variable, given those before it.
+  Vector Pivots() const { return factor_.diagonal().cwiseAbs2(); }
 
   // A^-1 B.
   Matrix Solve(Matrix right) const;

@@ -15,6 +15,20 @@ constexpr double kLargestMiss = 1e-4;
 // A smaller share of the largest eigenvalue is rounding error.
 constexpr double kZeroEigenvalue = 1e-14;
 
+std::vector<Sites> Decisive(const ObservationTable& table, const Vector& pivots) {
+  std::vector<Sites> decisive;
+  Index row = 0;
+  for (const auto& [order, times] : table.sites) {
+    std::vector<double> kept;
+    for (const double time : times) {
+      if (pivots[row] > 2 * table.noise[row]) kept.push_back(time);
+      ++row;
+    }
+    decisive.push_back({order, AsVector(kept)});
+  }
+  return decisive;
+}
+
 // The largest share by which a disturbance D of the covariance's diagonal can change a posterior
 // variance: the largest eigenvalue of D K^-1.
 double Amplified(const ArrayX& disturbance, const ArrayX& noise, const Cholesky& cholesky) {
@@ -92,6 +106,7 @@ absl::StatusOr<TimePosterior> TimePosterior::Condition(TimeKernel kernel,
   TimePosterior posterior(std::move(kernel), table.sites, drift, *std::move(fit));
   if (values.size() > 0) {
     const DriftFit& solved = posterior.fit_;
+    posterior.decisive_ = Decisive(table, solved.cholesky.Pivots());
     posterior.mean_rounding_ =
         kEpsilon * std::sqrt((prior * solved.weights.array().square()).sum());
     const ArrayX disturbance = (prior > 0).select(raise + kEpsilon * prior, 0);

@@ -41,6 +41,8 @@ class TimePosterior {
 
   const TimeKernel& kernel() const { return kernel_; }
   std::span<const Sites> observed() const { return observed_; }
+  // Those that say more about their own value than all the earlier ones together.
+  std::span<const Sites> decisive() const { return decisive_; }
 
   Vector Mean(const Sites& sites) const;
   TimeProjection Project(const Sites& sites) const;
@@ -64,6 +66,7 @@ class TimePosterior {
 
   TimeKernel kernel_;
   std::vector<Sites> observed_;
+  std::vector<Sites> decisive_;
   DriftBasis drift_;
   DriftFit fit_;
   double mean_rounding_ = 0;

@@ -11,11 +11,10 @@ import numpy as np
 
 from tests import programs
 from tests.bench.measure import Comparison, google_benchmarks, seconds_per_call
-from tests.random_curves import RandomCurve
+from tests.random_curves import Floats, RandomCurve
 
 PATHS = 20_000
-# Slopes on each path. This coarse a grid favours the peer: its bias is not counted as error.
-POINTS = 200
+GRIDS = (200, 400, 800, 1600)
 PEER = "20,000 paths in numpy"
 
 
@@ -50,30 +49,40 @@ def request(curve: RandomCurve) -> dict[str, Any]:
     }
 
 
-def times_more_accurate(curve: RandomCurve, folder: Path) -> float:
-    """The peer's standard error over our error, for the mean or the variance: whichever is less.
+def answer_and_errors(curve: RandomCurve, folder: Path) -> tuple[Floats, Floats]:
+    """Our mean and variance, and bounds on their errors.
 
-    Ours is bounded by the distance to a run on at least 100 panels, plus that run's stated error.
+    A bound is the distance to a run on at least 100 panels, plus that run's stated error.
     """
     flags = ["arc-length", "--json", *curve.flags(folder)]
     breaks = ",".join(map(str, np.linspace(0, curve.end, 101)))
     ours = json.loads(programs.curvegp(*flags).stdout)
     fine = json.loads(programs.curvegp(*flags, "--cumulative", breaks).stdout)
-    lengths = curve.sample_lengths(PATHS, POINTS, np.random.default_rng(0))
-    spreads = {"mean": lengths.std(), "variance": ((lengths - lengths.mean()) ** 2).std()}
-    return min(
-        float(spread / PATHS**0.5 / (abs(ours[name] - fine[name]) + fine[f"{name}_error"]))
-        for name, spread in spreads.items()
-    )
+    names = ("mean", "variance")
+    errors = [abs(ours[name] - fine[name]) + fine[f"{name}_error"] for name in names]
+    return np.array([ours[name] for name in names]), np.array(errors)
+
+
+def coarsest_grid(curve: RandomCurve, answer: Floats) -> tuple[int, Floats]:
+    """The fewest points with which the peer is within three standard errors, and those errors."""
+    for points in GRIDS:
+        lengths = curve.sample_lengths(PATHS, points, np.random.default_rng(0))
+        terms = np.stack([lengths, (lengths - lengths.mean()) ** 2])
+        errors = terms.std(axis=1) / PATHS**0.5
+        if np.all(abs(terms.mean(axis=1) - answer) < 3 * errors):
+            return points, errors
+    raise RuntimeError(f"sampling gives {terms.mean(axis=1)}, but curvegp {answer}")
 
 
 def compare(name: str, curve: RandomCurve, folder: Path) -> Comparison:
+    answer, our_errors = answer_and_errors(curve, folder)
+    points, peer_errors = coarsest_grid(curve, answer)
     file = folder / "request.json"
     file.write_text(json.dumps(request(curve)))
     ours = google_benchmarks("arc_length", file)["request"]["seconds"]
     random = np.random.default_rng(0)
-    peer = seconds_per_call(lambda: curve.sample_lengths(PATHS, POINTS, random), repeats=3)
-    note = f"at least {times_more_accurate(curve, folder):,.0f}x more accurate"
+    peer = seconds_per_call(lambda: curve.sample_lengths(PATHS, points, random), repeats=3)
+    note = f"{points} points a path; we are {min(peer_errors / our_errors):,.0f}x more accurate"
     return Comparison(f"Arc length: {name}", ours, PEER, peer, target=10, note=note)
 
 

@@ -98,6 +98,17 @@ TEST(ArcLength, DoesNotChangeOnMuchFinerPanels) {
   }
 }
 
+TEST(ArcLength, DoesNotChangeWhenEveryOneOfManyObservationsEndsAPanel) {
+  for (const double noise_stddev : {3e-4, 0.1}) {
+    const ArcLengthQuery query{
+        .model = ModelOf("matern32(variance=1, lengthscale=5)", noise_stddev * noise_stddev),
+        .observations = Measure(Sine, 60, 3, noise_stddev)};
+    ArcLengthQuery fine = query;
+    for (const Observation& row : query.observations) fine.cumulative_times.push_back(row.time);
+    ExpectSameLength(query, fine);
+  }
+}
+
 TEST(ArcLength, RepeatedTimesActAsTheirMean) {
   ArcLengthQuery twice = Posterior(kUnitSe, 2e-12);
   for (size_t i = 0; i < 5; ++i) {
@@ -136,6 +147,15 @@ TEST(ArcLength, OfAFittedTrackHoldsTheTruthWhereThePolylineIsFarOff) {
   EXPECT_LT(fitted.quantiles.front().value, 500);
   EXPECT_GT(fitted.quantiles.back().value, 500);
   EXPECT_LT(fitted.length.variance, 25);
+}
+
+TEST(ArcLength, AFitIsLessCertainThanTheSameModelGiven) {
+  ArcLengthQuery query{.model = ModelOf("matern52"), .observations = Measure(Sine, 12, 9, 0.2)};
+  ASSERT_OK_AND_ASSIGN(const ArcLength fitted, ComputeArcLength(query));
+  query.model = fitted.model;
+  ASSERT_OK_AND_ASSIGN(const ArcLength given, ComputeArcLength(query));
+  EXPECT_EQ(fitted.length.mean, given.length.mean);
+  EXPECT_GT(fitted.length.variance, 1.1 * given.length.variance);
 }
 
 TEST(ArcLength, RefusesWhatHasNoAnswerOrTakesTooLong) {
