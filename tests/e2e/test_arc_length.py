@@ -1,4 +1,6 @@
 import json
+import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -112,11 +114,18 @@ def test_bad_input_is_refused_with_its_cause(curvegp, flags, code, message):
     assert message in curvegp("arc-length", *flags, code=code).stderr
 
 
-def test_a_call_past_its_deadline_frees_the_server(curvegp, arc_length, serve, tmp_path):
-    server = ("--server", serve(tmp_path, "--threads", 1).address)
+def test_a_call_past_its_deadline_stops_computing(curvegp, serve, tmp_path):
+    server = serve(tmp_path)
+    # Left alone, this would run for minutes.
     slow = ("--kernel", "periodic(variance=1, lengthscale=1, period=1)", "--from", 0, "--to", 600)
     slow += ("--observations", write_observations(tmp_path, [0], [0]), "--noise-variance", 1)
-    # One for each thread that takes long calls. Each would run for minutes.
-    for _ in range(2):
-        curvegp("arc-length", *slow, *server, "--timeout", 0.3, code=1)
-    assert arc_length(*PRIOR, *server, "--timeout", 10)["mean"] > 2
+    outcome = curvegp("arc-length", *slow, "--server", server.address, "--timeout", 0.5, code=1)
+    assert "did not answer" in outcome.stderr
+
+    def is_idle():
+        stat = Path(f"/proc/{server.process.pid}/stat")
+        ticks_before = stat.read_text().split()[13]
+        time.sleep(0.5)
+        return stat.read_text().split()[13] == ticks_before
+
+    assert any(is_idle() for _ in range(20))
