@@ -1,6 +1,3 @@
-find_package(Boost 1.74 REQUIRED)
-find_package(hwy REQUIRED)
-
 curvegp_library(arc
   SOURCES
     arc_length.cc

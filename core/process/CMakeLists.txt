@@ -1,5 +1,3 @@
-find_package(Boost 1.74 REQUIRED)
-
 curvegp_library(process
   SOURCES
     drift.cc

@@ -29,6 +29,7 @@ in_tree() {
     mount --bind "$2" "$1/root/.cache/ccache"
     mount --rbind /dev "$1/dev"
     mount -t proc proc "$1/proc"
-    exec chroot "$1" env -i HOME=/root PATH=/usr/sbin:/usr/bin bash -euo pipefail -c "$3"
+    exec chroot "$1" env -i HOME=/root LANG=C.UTF-8 PATH=/usr/sbin:/usr/bin \
+      bash -euo pipefail -c "$3"
   ' in_tree "$tree" "$compiler_cache" "$1"
 }
