@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <cstdio>
 #include <vector>
 
@@ -12,7 +14,15 @@ namespace {
 constexpr int kFailure = 1;
 constexpr int kWrongUsage = 2;
 
+// Training frees and allocates the same large matrices in every step. By default glibc hands them
+// back to the kernel each time, and faulting them in again takes a seventh of the run.
+void KeepFreedMemory() {
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
+}
+
 absl::Status RunChosen(const std::vector<Command>& commands) {
+  KeepFreedMemory();
   CURVEGP_RETURN_IF_ERROR(PrepareBlas());
   for (const Command& command : commands) {
     if (command.parser->parsed()) CURVEGP_RETURN_IF_ERROR(command.run());

@@ -120,8 +120,9 @@ void AddFamilyOptions(CLI::App& parser, FamilyOptions& options) {
             {{"fpca", BasisKind::kPrincipalComponents},
              {"cosine", BasisKind::kCosine},
              {"bspline", BasisKind::kBSpline}},
-            "ind, fam, scores: the basis for curves");
-  parser.add_option("--components", options.components, "ind, fam, scores, cofs: basis functions")
+            "ind, fam, scores, leading: the basis for curves");
+  parser
+      .add_option("--components", options.components, "Those and cofs: basis functions per curve")
       ->check(CLI::Range(1, kMaxComponents));
   AddChoice(parser, "--beta-prior", options.coefficient_prior,
             {{"gaussian", CoefficientPrior::kGaussian}, {"laplace", CoefficientPrior::kLaplace}},

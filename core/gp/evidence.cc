@@ -1,18 +1,11 @@
 #include "curvegp/core/gp/evidence.h"
 
-#include <cmath>
-
 #include "curvegp/core/gp/cholesky.h"
 #include "curvegp/core/gp/gram.h"
 #include "curvegp/core/gp/posterior.h"
 #include "curvegp/core/status.h"
 
 namespace curvegp {
-namespace {
-
-constexpr Parameter kLogNoise = {.start = -3, .lower = -20, .upper = 2, .prior_stddev = 4};
-
-}  // namespace
 
 Evidence::Evidence(std::vector<Term> terms, Vector targets, Noise noise)
     : terms_(std::move(terms)), targets_(std::move(targets)), noise_(std::move(noise)) {
@@ -25,11 +18,11 @@ Evidence::Evidence(std::vector<Term> terms, Vector targets, Noise noise)
                       .warp = term.warp ? append(term.warp->Parameters()) : 0,
                       .kernel = append(term.kernel.Parameters(term.priors))});
   }
-  parameters_.push_back(kLogNoise);
+  noise_slots_ = append(noise_.Parameters());
 }
 
 Evidence::Setting Evidence::At(const Vector& point) const {
-  Setting setting{{}, std::exp(point[point.size() - 1])};
+  Setting setting{{}, noise_.At(point.tail(noise_slots_))};
   for (size_t t = 0; t < terms_.size(); ++t) {
     const auto [first, warp, kernel] = slots_[t];
     setting.terms.push_back(
@@ -49,7 +42,7 @@ absl::StatusOr<double> Evidence::operator()(const Vector& point, Vector& gradien
     grams.emplace_back(setting.terms[t].kernel, term.warp ? warped[t].features : term.inputs)
         .AddTo(covariance);
   }
-  noise_.AddTo(setting.noise_variance, covariance);
+  noise_.AddTo(setting.noise, covariance);
 
   CURVEGP_ASSIGN_OR_RETURN(Cholesky cholesky, Cholesky::Factor(std::move(covariance)));
   const Vector alpha = cholesky.Solve(targets_);
@@ -58,7 +51,7 @@ absl::StatusOr<double> Evidence::operator()(const Vector& point, Vector& gradien
   for (Index j = 0; j < alpha.size(); ++j) weights.col(j) = (weights.col(j) - alpha[j] * alpha) / 2;
 
   gradient.resize(point.size());
-  gradient[point.size() - 1] = noise_.Pullback(setting.noise_variance, weights);
+  gradient.tail(noise_slots_) = noise_.Pullback(setting.noise, weights);
   for (size_t t = 0; t < terms_.size(); ++t) {
     const auto [first, warp, kernel] = slots_[t];
     const Matrix by_features =

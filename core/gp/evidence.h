@@ -34,12 +34,12 @@ class Evidence {
   // A point of the search, taken apart.
   struct Setting {
     std::vector<TermSetting> terms;
-    double noise_variance = 0;
+    NoiseVariances noise;
   };
 
   Evidence(std::vector<Term> terms, Vector targets, Noise noise);
 
-  // Each term's warp and kernel, and last the log noise variance.
+  // Each term's warp and kernel, and last the noise's.
   const std::vector<Parameter>& parameters() const { return parameters_; }
   Setting At(const Vector& point) const;
 
@@ -59,6 +59,7 @@ class Evidence {
   Noise noise_;
   std::vector<Parameter> parameters_;
   std::vector<Slots> slots_;
+  Index noise_slots_;
 };
 
 }  // namespace curvegp

@@ -1,25 +1,38 @@
 #include "curvegp/core/gp/noise.h"
 
+#include <cmath>
+
 namespace curvegp {
 
-void Noise::AddTo(double variance, Matrix& covariance) const {
-  const double floor = kNoiseFloor * covariance.diagonal().mean();
-  covariance.diagonal().array() += variance * inflation.array() + floor;
-  if (group_ratio == 0) return;
-  for (const std::vector<Index>& group : groups) {
-    covariance(group, group).array() += variance * group_ratio;
-  }
+std::vector<Parameter> Noise::Parameters() const {
+  constexpr Parameter kLogVariance = {.start = -3, .lower = -20, .upper = 2, .prior_stddev = 4};
+  if (groups.empty()) return {kLogVariance};
+  // Where a group's rows share one reference value, no signal and no row noise would fit them with
+  // unbounded likelihood.
+  Parameter row = kLogVariance;
+  row.lower = std::log(1e-4);
+  return {row, kLogVariance};
 }
 
-double Noise::Pullback(double variance, Matrix& weights) const {
-  double by_variance = weights.diagonal().dot(inflation);
-  if (group_ratio != 0) {
-    for (const std::vector<Index>& group : groups) {
-      by_variance += group_ratio * weights(group, group).sum();
-    }
+NoiseVariances Noise::At(const VectorView& parameters) const {
+  return {std::exp(parameters[0]), groups.empty() ? 0 : std::exp(parameters[1])};
+}
+
+void Noise::AddTo(const NoiseVariances& variances, Matrix& covariance) const {
+  const double floor = kNoiseFloor * covariance.diagonal().mean();
+  covariance.diagonal().array() += variances.row * inflation.array() + floor;
+  for (const std::vector<Index>& group : groups)
+    covariance(group, group).array() += variances.group;
+}
+
+Vector Noise::Pullback(const NoiseVariances& variances, Matrix& weights) const {
+  Vector gradient = Vector::Zero(groups.empty() ? 1 : 2);
+  gradient[0] = variances.row * weights.diagonal().dot(inflation);
+  for (const std::vector<Index>& group : groups) {
+    gradient[1] += variances.group * weights(group, group).sum();
   }
   weights.diagonal().array() += kNoiseFloor * weights.diagonal().mean();
-  return variance * by_variance;
+  return gradient;
 }
 
 }  // namespace curvegp

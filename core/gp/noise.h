@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "curvegp/core/gp/optimizer.h"
 #include "curvegp/core/matrix.h"
 
 namespace curvegp {
@@ -9,25 +10,34 @@ namespace curvegp {
 // Each training row is in exactly one group.
 using Groups = std::vector<std::vector<Index>>;
 
-// The shape of the Gaussian measurement noise, whose overall variance is a hyperparameter:
+struct NoiseVariances {
+  double row = 0;
+  double group = 0;
+
+  // Of one new measurement, in a new group.
+  double total() const { return row + group; }
+};
+
+// Gaussian measurement noise on standardised targets:
 //
-//   Cov(e_i, e_j) = variance (inflation_i [i = j] + group_ratio [i and j share a group]).
+//   Cov(e_i, e_j) = variances.row inflation_i [i = j] + variances.group [i and j share a group].
 struct Noise {
   // 1 for an ordinary row, and more for one whose reference value is in doubt.
   Vector inflation;
-  Groups groups;
-  double group_ratio = 0;
+  // Empty for no effect per group.
+  Groups groups = {};
 
-  // Adds the noise to the lower triangle of the signal's covariance, and with it a floor of
-  // kNoiseFloor times the signal's mean variance, so that repeated rows factorise.
-  void AddTo(double variance, Matrix& covariance) const;
+  // The log variances: of rows and, if there are groups, of groups.
+  std::vector<Parameter> Parameters() const;
+  NoiseVariances At(const VectorView& parameters) const;
+
+  // Adds the noise to the signal's covariance, and with it a floor of kNoiseFloor times the
+  // signal's mean variance, so that repeated rows factorise.
+  void AddTo(const NoiseVariances& variances, Matrix& covariance) const;
 
   // Given a scalar's derivatives with respect to that sum, in both triangles, turns them into those
-  // with respect to the signal's covariance, and returns the one with respect to log `variance`.
-  double Pullback(double variance, Matrix& weights) const;
-
-  // Of one new measurement, in a new group.
-  double Predictive(double variance) const { return variance * (1 + group_ratio); }
+  // with respect to the signal's covariance, and returns those with respect to the parameters.
+  Vector Pullback(const NoiseVariances& variances, Matrix& weights) const;
 };
 
 inline constexpr double kNoiseFloor = 1e-11;

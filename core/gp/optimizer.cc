@@ -13,6 +13,7 @@ namespace curvegp {
 namespace {
 
 constexpr double kRestartStddev = 1.5;
+constexpr double kSmallestScale = 0.03;
 // A dense Hessian needs the fewest evaluations, but its cost grows with the cube of the parameters.
 constexpr size_t kMostDense = 64;
 
@@ -43,8 +44,10 @@ class Descent {
     Vector point = start.cwiseMax(lower_).cwiseMin(upper_);
     Evaluate(point);
     if (!best_.ok() || point.size() == 0) return best_;
-    // The first step is the gradient itself, so scale it to a sensible length.
-    scale_ = 1 / std::max(1.0, gradient_.lpNorm<Eigen::Infinity>());
+    // The first step is the gradient itself, so scale it to a sensible length. The scale also
+    // stands for the inverse curvature until that is learned, and too small a one makes the descent
+    // crawl.
+    scale_ = std::clamp(1 / gradient_.lpNorm<Eigen::Infinity>(), kSmallestScale, 1.0);
 
     nlopt_set_min_objective(nlopt_.get(), &Descent::Callback, this);
     nlopt_set_lower_bounds(nlopt_.get(), lower_.data());

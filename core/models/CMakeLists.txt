@@ -31,5 +31,6 @@ curvegp_library(models
     training/suspects.cc
     training/table.cc
     training/target_training.cc
+    training/weighing.cc
   PUBLIC curvegp::curves curvegp::gp
   PRIVATE absl::strings TBB::tbb)

@@ -11,8 +11,8 @@
 namespace curvegp {
 namespace {
 
-constexpr double kExplainedShare = 0.999;
-constexpr Index kMostComponents = 12;
+constexpr double kExplainedShare = 0.9999;
+constexpr Index kMostComponents = 15;
 constexpr Index kMostSamples = 400;
 constexpr int kFolds = 5;
 // Each limit is this far above the held-out samples' upper quantile.

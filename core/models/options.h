@@ -25,10 +25,11 @@ struct FamilyOptions {
   MeanFunction mean = MeanFunction::kLinear;
   // False gives maximum likelihood rather than MAP.
   bool hyperpriors = true;
-  // Further starts of each hyperparameter search.
-  int restarts = 1;
+  // Further starts of each hyperparameter search. With 0, it restarts only if it finds mostly
+  // noise.
+  int restarts = 0;
 
-  // For ind, fam, scores and cofs, of which cofs always takes cosines.
+  // For ind, fam, scores, leading and cofs, of which cofs always takes cosines.
   BasisKind basis = BasisKind::kPrincipalComponents;
   // The most basis functions per curve. 0 means the family's own number.
   int components = 0;
@@ -46,7 +47,7 @@ struct TrainOptions {
   std::string model = "auto";
   // See preprocessing.h. Empty lets training choose.
   std::string preprocessing = {};
-  // Empty means every curve of the first sample.
+  // Empty means every curve.
   std::vector<std::string> curves = {};
   std::vector<std::string> covariates = {};
   RangeFilter ranges = {};

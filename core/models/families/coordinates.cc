@@ -9,6 +9,8 @@
 namespace curvegp {
 namespace {
 
+// A coefficient this much smaller than the others is not worth scaling up.
+constexpr double kRounding = 1e-9;
 constexpr double kCovariateBase = 0.3;
 constexpr double kCovariatePriorStddev = 2;
 constexpr double kCurvePriorStddev = 1;
@@ -32,7 +34,12 @@ Span Coordinates::AddComponents(Span rows, const VectorView& weights, Index limi
 
 Span Coordinates::Add(Span rows, std::optional<PackedMatrix> weights) {
   const Spread inputs = SpreadOfRows(Rows(inputs_, rows));
-  const Spread outputs = weights ? SpreadOfRows(*weights * Rows(inputs_, rows)) : inputs;
+  Spread outputs = inputs;
+  if (weights) {
+    outputs = SpreadOfRows(*weights * Rows(inputs_, rows));
+    const double rounding = kRounding * outputs.stddev.norm();
+    outputs.stddev = (outputs.stddev.array() > rounding).select(outputs.stddev, 0);
+  }
   projection_.blocks.push_back({rows, inputs.mean, std::move(weights), outputs.InverseStddev()});
 
   const Span added{size(), outputs.stddev.size()};

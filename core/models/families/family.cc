@@ -5,14 +5,21 @@
 #include "curvegp/core/status.h"
 
 namespace curvegp {
+namespace {
 
-extern const Family kIndexFamily, kAdditiveFamily, kSurfaceFamily, kScoresFamily, kBandsFamily,
-    kCurveFamily, kPointsFamily, kCosinesFamily, kLengthFamily;
+// Of a standardised target's variance.
+constexpr double kMostlyNoise = 0.5;
+constexpr int kRestartsFromNoise = 2;
+
+}  // namespace
+
+extern const Family kIndexFamily, kAdditiveFamily, kSurfaceFamily, kScoresFamily, kLeadingFamily,
+    kBandsFamily, kCurveFamily, kPointsFamily, kCosinesFamily, kLengthFamily;
 
 std::span<const Family* const> Families() {
-  static constexpr std::array kFamilies = {&kIndexFamily,  &kAdditiveFamily, &kSurfaceFamily,
-                                           &kScoresFamily, &kBandsFamily,    &kCurveFamily,
-                                           &kPointsFamily, &kCosinesFamily,  &kLengthFamily};
+  static constexpr std::array kFamilies = {
+      &kIndexFamily, &kAdditiveFamily, &kSurfaceFamily, &kScoresFamily,  &kLeadingFamily,
+      &kBandsFamily, &kCurveFamily,    &kPointsFamily,  &kCosinesFamily, &kLengthFamily};
   return kFamilies;
 }
 
@@ -30,10 +37,10 @@ absl::StatusOr<Prior> FitTerms(std::vector<TrainableTerm> terms, const Problem& 
   std::vector<Term> searched;
   for (TrainableTerm& trainable : terms) searched.push_back(std::move(trainable.term));
   const Evidence evidence(std::move(searched), problem.targets, problem.noise);
-  CURVEGP_ASSIGN_OR_RETURN(const Minimum minimum, Maximize(evidence, problem));
+  CURVEGP_ASSIGN_OR_RETURN(const Minimum minimum, Maximize(evidence, problem, problem.start));
 
   const Evidence::Setting setting = evidence.At(minimum.point);
-  Prior prior{.terms = {}, .noise_variance = setting.noise_variance};
+  Prior prior{.terms = {}, .noise = setting.noise, .point = minimum.point};
   for (size_t t = 0; t < terms.size(); ++t) {
     prior.terms.push_back({terms[t].freeze(setting.terms[t].warp), setting.terms[t].kernel});
   }
@@ -46,13 +53,18 @@ absl::StatusOr<Minimum> Maximize(const Evidence& evidence, const Problem& proble
   if (!problem.options.hyperpriors) {
     for (Parameter& parameter : parameters) parameter.prior_stddev = Parameter().prior_stddev;
   }
-  // A hundredth of a nat is far below what any data can tell apart.
-  SearchOptions search{.seed = problem.seed, .max_evaluations = 100, .tolerance = 0.01};
-  if (start.size() > 0) {
+  // A twentieth of a nat is far below what any data can tell apart.
+  SearchOptions search{.seed = problem.seed, .max_evaluations = 60, .tolerance = 0.05};
+  if (start.size() == std::ssize(parameters)) {
     search.starts = {start};
-  } else {
-    search.restarts = problem.options.restarts;
+    return Minimize(std::cref(evidence), parameters, search);
   }
+  search.restarts = problem.options.restarts;
+  CURVEGP_ASSIGN_OR_RETURN(const Minimum first, Minimize(std::cref(evidence), parameters, search));
+  if (search.restarts > 0 || evidence.At(first.point).noise.total() < kMostlyNoise) return first;
+  // Calling it all noise is the one local optimum that a good start falls into.
+  search.starts = {first.point};
+  search.restarts = kRestartsFromNoise;
   return Minimize(std::cref(evidence), parameters, search);
 }
 

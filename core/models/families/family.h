@@ -28,6 +28,8 @@ struct Problem {
   // The user's kernel, or else the family's own.
   KernelExpression kernel;
   uint64_t seed;
+  // The Prior::point of an earlier fit to the same inputs, to go on from.
+  Vector start = {};
 };
 
 // A Gaussian process with nothing left to fit, before it is conditioned on the training rows.
@@ -38,7 +40,9 @@ struct Prior {
   };
 
   std::vector<Term> terms;
-  double noise_variance = 0;
+  NoiseVariances noise;
+  // Where the search ended; may be empty.
+  Vector point = {};
 };
 
 struct Family {

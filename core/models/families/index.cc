@@ -19,10 +19,11 @@ constexpr Index kCurvatureComponents = 8;
 constexpr Index kProfilePoints = 61;
 
 absl::StatusOr<Posterior> PosteriorOf(const Kernel& kernel, const Matrix& features,
-                                      const Vector& targets, const Noise& noise, double variance) {
+                                      const Vector& targets, const Noise& noise,
+                                      const NoiseVariances& variances) {
   Matrix covariance = Matrix::Constant(targets.size(), targets.size(), kMeanVariance);
   Gram(kernel, features).AddTo(covariance);
-  noise.AddTo(variance, covariance);
+  noise.AddTo(variances, covariance);
   CURVEGP_ASSIGN_OR_RETURN(Conditioned conditioned, Condition(std::move(covariance), targets, {}));
   return std::move(conditioned.posterior);
 }
@@ -33,7 +34,7 @@ class IndexFitter {
   struct Step {
     Minimum minimum;
     Kernel kernel;
-    double noise_variance;
+    NoiseVariances noise;
     Vector prior_scales;
     // The posterior mean.
     Vector beta;
@@ -66,7 +67,7 @@ class IndexFitter {
       if (!adopt(Advance(best.step.beta, best.step, best.link_point), kSmallestGain)) break;
     }
     IndexMap map{scores_, best.about, best.step.prior_scales, std::move(best.link)};
-    return Prior{{{std::move(map), best.step.kernel}}, best.step.noise_variance};
+    return Prior{{{std::move(map), best.step.kernel}}, best.step.noise};
   }
 
  private:
@@ -83,7 +84,7 @@ class IndexFitter {
     const Evidence::Setting setting = evidence.At(minimum.point);
     CURVEGP_ASSIGN_OR_RETURN(Posterior posterior,
                              PosteriorOf(setting.terms[0].kernel, indices, problem_.targets,
-                                         problem_.noise, setting.noise_variance));
+                                         problem_.noise, setting.noise));
     Link link{setting.terms[0].kernel, Points(indices), std::move(posterior)};
 
     const Features tangent = Linearize(link, scores_, beta, values_);
@@ -102,12 +103,11 @@ class IndexFitter {
     const Kernel& kernel = setting.terms[0].kernel;
     const Vector scales = sparsity.cwiseProduct(relevance_->Scales(setting.terms[0].warp));
     const Matrix scaled = scales.asDiagonal() * features;
-    CURVEGP_ASSIGN_OR_RETURN(
-        const Posterior posterior,
-        PosteriorOf(kernel, scaled, targets, problem_.noise, setting.noise_variance));
+    CURVEGP_ASSIGN_OR_RETURN(const Posterior posterior,
+                             PosteriorOf(kernel, scaled, targets, problem_.noise, setting.noise));
     const Vector beta =
         *kernel.joint[0][0].variance * scales.cwiseProduct(scaled * posterior.weights());
-    return Step{std::move(minimum), kernel, setting.noise_variance, scales, beta};
+    return Step{std::move(minimum), kernel, setting.noise, scales, beta};
   }
 
   // A Laplace prior is a Gaussian whose variance is in proportion to |beta|, iterated.

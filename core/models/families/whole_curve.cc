@@ -7,8 +7,7 @@
 namespace curvegp {
 namespace {
 
-constexpr Index kBands = 24;
-constexpr Index kFewestBandsPerCurve = 6;
+constexpr Index kBandsPerCurve = 12;
 // A narrow band has little more than noise beyond its first few components.
 constexpr Index kComponentsPerBand = 10;
 constexpr double kBandPriorStddev = 1;
@@ -39,8 +38,7 @@ absl::StatusOr<Prior> FitBands(const Problem& problem) {
   Coordinates coordinates(problem.inputs);
   for (size_t c = 0; c < axes.size(); ++c) {
     const Span rows = problem.layout.curve_rows(c);
-    const Index bands =
-        std::min(rows.size, std::max(kBands / std::ssize(axes), kFewestBandsPerCurve));
+    const Index bands = std::min(rows.size, kBandsPerCurve);
     const Index start = coordinates.size();
     for (Index b = 0; b < bands; ++b) {
       const Index first = b * rows.size / bands;
@@ -66,7 +64,7 @@ extern const Family kCurveFamily = {.name = "curve",
 
 extern const Family kBandsFamily = {
     .name = "bands",
-    .summary = "the whole curve, with a relevance for each of 24 bands",
+    .summary = "the whole curve, with a relevance for each of 12 bands",
     .kernel = "matern32",
     .fit = FitBands,
     .needs_refits = true};

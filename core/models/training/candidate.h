@@ -17,13 +17,15 @@ struct Task {
   // See Noise.
   Vector inflation;
   Groups groups;
+  // Whether the rows of a group share part of their noise.
+  bool group_effect = false;
 };
 
 struct Recipe {
   const Family* family;
   Preprocessing steps;
-  // See Noise.
-  double group_ratio = 0;
+  // See Problem::start.
+  Vector start = {};
 };
 
 // Holds no factorisation, so that many can wait to be compared.
@@ -34,6 +36,8 @@ struct Candidate {
   double negative_log_likelihood;
   // Each row as predicted without its group, noise included.
   Marginals held_out;
+  // Its share of the average; 0 once dropped.
+  double weight = 0;
 };
 
 // Hyperparameters are searched for on at most this many rows, and then conditioned on all.
@@ -41,8 +45,8 @@ inline constexpr Index kSearchRows = 600;
 
 absl::StatusOr<Candidate> FitCandidate(const Task& task, const Recipe& recipe);
 
-// Held-out predictions for which the hyperparameters, too, have not seen the row's group.
-Marginals CrossFit(const Task& task, const Candidate& candidate);
+// Held-out means for which the hyperparameters, too, have not seen the row's group.
+Vector CrossFit(const Task& task, const Candidate& candidate);
 
 absl::StatusOr<Member> MakeMember(const Task& task, const Candidate& candidate);
 

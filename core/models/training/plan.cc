@@ -1,5 +1,7 @@
 #include "curvegp/core/models/training/plan.h"
 
+#include <algorithm>
+
 #include "curvegp/core/status.h"
 
 namespace curvegp {
@@ -17,24 +19,48 @@ absl::Status CheckOptions(const FamilyOptions& options) {
   return options.kernel.empty() ? absl::OkStatus() : ParseKernel(options.kernel).status();
 }
 
-std::vector<std::string> FamilyNames(const TrainOptions& options) {
-  if (options.model != "auto") return {options.model};
-  return {"scores", "bands"};
+// Additive structure is slow to fit, and pays where samples are too scarce to learn its absence.
+constexpr Index kMostRowsForAdditive = 300;
+
+// The scout is the cheapest family that ranks preprocessings well. Impedance spans orders of
+// magnitude, and cannot be judged without relevances.
+Plan DefaultFamilies(const Layout& layout, const TrainOptions& options) {
+  const auto family = [](std::string_view name) { return *FindFamily(name); };
+  const bool impedance = layout.impedance();
+  return {.scout = family(impedance ? "bands" : "scores"),
+          .follow_ups = {{family("fgam"), 1, kMostRowsForAdditive},
+                         {family("fam"), 1, kMostRowsForAdditive},
+                         {family("ind"), 1},
+                         {family(impedance ? "scores" : "bands"), 4},
+                         {family("leading"), 4}},
+          .preprocessings = {},
+          .options = options};
 }
 
 std::vector<std::string> PreprocessingNames(const Layout& layout, const TrainOptions& options) {
   if (!options.preprocessing.empty()) return {options.preprocessing};
-  if (layout.impedance()) return {"raw", "scale", "shift", "shift+scale"};
-  return {"raw", "d1", "d2", "snv", "snv+d1", "snv+d2"};
+  // A shift or a slope removes contact resistance, and SNV the size of the cell as well.
+  if (layout.impedance()) return {"raw", "scale", "shift+scale", "snv+scale", "d1:5", "d1:5+scale"};
+
+  // Sharp bands need the narrow window, and noisy instruments the wide one.
+  const Index points = layout.points() / std::ssize(layout.axes());
+  const Index wide = std::max<Index>(25, points / 100) | 1;
+  std::vector<std::string> names = {"raw", "scale", "snv", fmt::format("d2:{}+snv", wide)};
+  for (const char* steps : {"d1", "d2", "snv+d1", "snv+d2"}) {
+    names.emplace_back(steps);
+    names.push_back(fmt::format("{}:{}", steps, wide));
+  }
+  return names;
 }
 
 }  // namespace
 
 absl::StatusOr<Plan> MakePlan(const Layout& layout, const TrainOptions& options) {
   CURVEGP_RETURN_IF_ERROR(CheckOptions(options.family));
-  Plan plan{{}, {}, options};
-  for (const std::string& name : FamilyNames(options)) {
-    CURVEGP_ASSIGN_OR_RETURN(plan.families.emplace_back(), FindFamily(name));
+  Plan plan = DefaultFamilies(layout, options);
+  if (options.model != "auto") {
+    CURVEGP_ASSIGN_OR_RETURN(plan.scout, FindFamily(options.model));
+    plan.follow_ups.clear();
   }
   for (const std::string& name : PreprocessingNames(layout, options)) {
     CURVEGP_ASSIGN_OR_RETURN(plan.preprocessings.emplace_back(), ParsePreprocessing(name));

@@ -1,6 +1,7 @@
 // The candidates that training may try.
 #pragma once
 
+#include <limits>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -9,8 +10,17 @@
 namespace curvegp {
 
 struct Plan {
-  // The first is fitted with every preprocessing, and the others only with the most promising.
-  std::vector<const Family*> families;
+  struct FollowUp {
+    const Family* family;
+    // It is fitted with this many of the most promising preprocessings,
+    size_t preprocessings;
+    // and only on this many rows or fewer.
+    Index most_rows = std::numeric_limits<Index>::max();
+  };
+
+  // Fitted with every preprocessing.
+  const Family* scout;
+  std::vector<FollowUp> follow_ups;
   std::vector<Preprocessing> preprocessings;
   const TrainOptions& options;
 };

@@ -13,8 +13,9 @@ namespace {
 
 constexpr Index kComponents = 20;
 constexpr Index kMostSamples = 400;
-// How much closer than usual a repeat is.
-constexpr double kCloser = 4;
+// How much closer than usual a repeat is, where repeats are the rule and where they are rare.
+constexpr double kCloser = 3;
+constexpr double kMuchCloser = 6;
 
 struct Edge {
   Index from;
@@ -22,16 +23,18 @@ struct Edge {
   double length = 0;
 };
 
-// Principal component scores of the curves, without the scatter that differs between scans.
+// Principal component scores of the curves, without the scatter that differs between scans. They
+// are half whitened: along one dominant component, unrelated rows would often be close.
 Matrix Positions(const TrainingTable& table) {
   const Layout& layout = table.layout;
   const Preprocessing steps = *ParsePreprocessing(layout.impedance() ? "scale" : "snv+center");
   const Matrix curves =
       Preprocessor::Fit(layout, steps, table.inputs).Apply(table.inputs).topRows(layout.points());
-  return PrincipalComponents(curves(Eigen::all, Thin(AllRows(curves.cols()), kMostSamples)),
-                             Vector::Ones(curves.rows()), kComponents)
-             .transpose() *
-         curves;
+  const Matrix components =
+      PrincipalComponents(curves(Eigen::all, Thin(AllRows(curves.cols()), kMostSamples)),
+                          Vector::Ones(curves.rows()), kComponents);
+  const Matrix scores = components.transpose() * curves;
+  return SpreadOfRows(scores).InverseStddev().cwiseSqrt().asDiagonal() * scores;
 }
 
 // Prim's algorithm.
@@ -66,6 +69,14 @@ bool Small(const Groups& groups, size_t rows, size_t parts) {
   return std::ranges::all_of(groups, [&](const RowList& g) { return g.size() * parts <= rows; });
 }
 
+// Whether values fill most steps of their own rounding, so that they coincide by chance.
+bool Crowded(Vector values) {
+  std::sort(values.begin(), values.end());
+  const Index steps = std::unique(values.begin(), values.end()) - values.begin() - 1;
+  const Vector gaps = values.segment(1, steps) - values.head(steps);
+  return Quantile(gaps, 0.5) < 2.5 * gaps.minCoeff();
+}
+
 // Edges of length 0 between rows with the same values of all targets.
 std::vector<Edge> SharedReferences(const TrainingTable& table) {
   const size_t rows = table.ids.size();
@@ -81,8 +92,8 @@ std::vector<Edge> SharedReferences(const TrainingTable& table) {
     edges.push_back({first_with.try_emplace(references[row], row).first->second, row});
   }
   // A few levels that many rows share are a designed experiment, not copies.
-  const bool copies =
-      3 * first_with.size() <= 2 * rows && Small(Connect(std::ssize(references), edges), rows, 12);
+  const bool copies = 3 * first_with.size() <= 2 * rows && !Crowded(table.targets.front().values) &&
+                      Small(Connect(std::ssize(references), edges), rows, 12);
   return copies ? edges : std::vector<Edge>();
 }
 
@@ -98,7 +109,7 @@ Groups FindRepeats(const TrainingTable& table) {
   // If most rows are repeats, most edges are short and the long ones part the specimens. Otherwise
   // that leaves one huge group, and the repeats are the few edges that are far shorter than most.
   for (const double longest :
-       {kCloser * Quantile(lengths, 0.25), Quantile(lengths, 0.5) / kCloser, 0.0}) {
+       {kCloser * Quantile(lengths, 0.25), Quantile(lengths, 0.5) / kMuchCloser, 0.0}) {
     Groups groups = Connect(rows, edges, longest);
     if (Small(groups, rows, 3)) return groups;
   }

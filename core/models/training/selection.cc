@@ -1,70 +1,157 @@
 #include "curvegp/core/models/training/selection.h"
 
 #include <algorithm>
-#include <cmath>
+#include <map>
 #include <mutex>
 
-#include "curvegp/core/models/target_model.h"
+#include "curvegp/core/models/training/suspects.h"
+#include "curvegp/core/models/training/weighing.h"
 #include "curvegp/core/status.h"
 #include "tbb/parallel_for.h"
 
 namespace curvegp {
 namespace {
 
-constexpr double kTemperaturePerRow = 0.05;
-constexpr double kLightestWeight = 0.05;
+constexpr int kMostRevisions = 3;
+// After a mild revision, only this many of the best candidates can still matter.
+constexpr size_t kRefitted = 10;
+// Groups per row.
+constexpr double kFewRepeats = 0.9;
 
-absl::StatusOr<std::vector<Candidate>> FitAll(const Task& task, const std::vector<Recipe>& recipes,
-                                              const std::function<void(double)>& progress) {
-  std::vector<absl::StatusOr<Candidate>> fits(recipes.size());
-  std::mutex mutex;
-  double done = 0;
-  tbb::parallel_for(size_t{0}, recipes.size(), [&](size_t i) {
-    fits[i] = FitCandidate(task, recipes[i]);
-    const std::lock_guard lock(mutex);
-    progress(++done / static_cast<double>(recipes.size()));
-  });
-  std::vector<Candidate> candidates;
-  for (absl::StatusOr<Candidate>& fit : fits) {
-    if (fit.ok()) candidates.push_back(*std::move(fit));
+class Selector {
+ public:
+  Selector(Task& task, const Plan& plan, const std::function<void(double)>& progress)
+      : task_(task), plan_(plan), progress_(progress) {}
+
+  absl::StatusOr<std::vector<Candidate>> Run() {
+    task_.inflation = InitialInflation(task_.targets);
+    CURVEGP_RETURN_IF_ERROR(Scout());
+    DecideGroupEffect();
+    CURVEGP_RETURN_IF_ERROR(Try(FollowUps()));
+    for (int round = 0; round < kMostRevisions; ++round) {
+      CURVEGP_ASSIGN_OR_RETURN(const bool revised, ReviseSuspects());
+      if (!revised) break;
+    }
+    CorrectOptimism();
+    progress_(1);
+    return std::move(candidates_);
   }
-  if (candidates.empty()) return fits.front().status();
-  return candidates;
-}
+
+ private:
+  absl::Status Scout() {
+    candidates_.clear();
+    std::vector<Recipe> recipes;
+    for (Preprocessing steps : plan_.preprocessings) {
+      recipes.push_back({plan_.scout, steps});
+      if (!plan_.scout->depends_on_centering || Centers(steps)) continue;
+      steps.push_back({PreprocessingStep::Kind::kCenter});
+      recipes.push_back({plan_.scout, steps});
+    }
+    return Try(recipes);
+  }
+
+  // An effect per group stops repeated scans from passing for independent evidence, but it can also
+  // swallow the signal. The likelihood nearly always prefers it, so held-out groups decide.
+  void DecideGroupEffect() {
+    if (static_cast<double>(task_.groups.size()) > kFewRepeats * task_.targets.size()) return;
+    std::vector<Candidate> without = std::move(candidates_);
+    task_.group_effect = true;
+    if (Scout().ok() && HeldOutError(task_, AverageHeldOut(candidates_)) <
+                            HeldOutError(task_, AverageHeldOut(without))) {
+      return;
+    }
+    task_.group_effect = false;
+    candidates_ = std::move(without);
+  }
+
+  std::vector<Recipe> FollowUps() const {
+    std::vector<Recipe> recipes;
+    for (const auto& [family, preprocessings, most_rows] : plan_.follow_ups) {
+      if (task_.targets.size() > most_rows) continue;
+      for (size_t rank = 0; rank < std::min(preprocessings, candidates_.size()); ++rank) {
+        recipes.push_back({family, candidates_[rank].recipe.steps});
+      }
+    }
+    return recipes;
+  }
+
+  // A recipe may fail, as SNV does on flat curves. Only having no candidate at all is an error.
+  absl::Status Try(const std::vector<Recipe>& recipes) {
+    // How many stages there will be is not known, so each takes a share of what is left.
+    const double step =
+        0.4 * (1 - done_) / static_cast<double>(std::max<size_t>(recipes.size(), 1));
+    std::vector<absl::StatusOr<Candidate>> fits(recipes.size());
+    std::mutex mutex;
+    tbb::parallel_for(
+        size_t{0}, recipes.size(),
+        [&](size_t i) {
+          fits[i] = FitCandidate(task_, recipes[i]);
+          const std::lock_guard lock(mutex);
+          progress_(done_ += step);
+        },
+        tbb::simple_partitioner());
+    for (absl::StatusOr<Candidate>& fit : fits) {
+      if (fit.ok()) candidates_.push_back(*std::move(fit));
+    }
+    if (candidates_.empty()) return fits.front().status();
+    Weigh(task_, candidates_);
+    return absl::OkStatus();
+  }
+
+  // A row is doubted only when the best average cannot predict it: under a weaker model, hard rows
+  // would pass for wrong ones. Returns whether other rows are in doubt than before.
+  absl::StatusOr<bool> ReviseSuspects() {
+    const Marginals held_out = AverageHeldOut(candidates_);
+    const Vector inflation =
+        Inflation(task_.targets, held_out, candidates_.front().prior.noise.row);
+    const Eigen::ArrayX<bool> doubted = inflation.array() > 1;
+    const Eigen::ArrayX<bool> changed = doubted != (task_.inflation.array() > 1);
+    if (!changed.any()) return false;
+    task_.inflation = inflation;
+
+    // If these rows made most of the error, the ranking so far means little.
+    const Eigen::ArrayXd squares = (task_.targets - held_out.mean).array().square();
+    if (changed.select(squares, 0).sum() > doubted.select(0, squares).sum()) {
+      CURVEGP_RETURN_IF_ERROR(Scout());
+      CURVEGP_RETURN_IF_ERROR(Try(FollowUps()));
+      return true;
+    }
+    std::vector<Recipe> recipes;
+    for (const Candidate& candidate : candidates_) {
+      if (recipes.size() == kRefitted) break;
+      recipes.push_back({candidate.recipe.family, candidate.recipe.steps, candidate.prior.point});
+    }
+    candidates_.clear();
+    CURVEGP_RETURN_IF_ERROR(Try(recipes));
+    return true;
+  }
+
+  // Refits the heaviest member of each flexible family, and moves the held-out predictions of all
+  // that family's members by as much as that moves its own.
+  void CorrectOptimism() {
+    std::map<const Family*, Vector> shifts;
+    for (Candidate& candidate : candidates_) {
+      const Family* family = candidate.recipe.family;
+      if (candidate.weight == 0 || !family->needs_refits) continue;
+      if (!shifts.contains(family)) {
+        shifts[family] = CrossFit(task_, candidate) - candidate.held_out.mean;
+      }
+      candidate.held_out.mean += shifts[family];
+    }
+  }
+
+  Task& task_;
+  const Plan& plan_;
+  const std::function<void(double)>& progress_;
+  double done_ = 0;
+  std::vector<Candidate> candidates_;
+};
 
 }  // namespace
 
-Marginals Selection::HeldOut() const {
-  std::vector<Marginals> parts;
-  for (const Candidate& candidate : candidates) parts.push_back(candidate.held_out);
-  return Mix(parts, weights);
-}
-
-absl::StatusOr<Selection> Select(Task& task, const Plan& plan,
-                                 const std::function<void(double)>& progress) {
-  std::vector<Recipe> recipes;
-  for (const Family* family : plan.families) {
-    for (Preprocessing steps : plan.preprocessings) {
-      recipes.push_back({family, steps});
-      if (!family->depends_on_centering || Centers(steps)) continue;
-      steps.push_back({PreprocessingStep::Kind::kCenter});
-      recipes.push_back({family, steps});
-    }
-  }
-  Selection selection;
-  CURVEGP_ASSIGN_OR_RETURN(selection.candidates, FitAll(task, recipes, progress));
-  std::ranges::stable_sort(selection.candidates, {}, &Candidate::negative_log_likelihood);
-
-  const double best = selection.candidates.front().negative_log_likelihood;
-  const double temperature = kTemperaturePerRow * static_cast<double>(task.targets.size());
-  double total = 0;
-  for (Candidate& candidate : selection.candidates) {
-    const double weight = std::exp((best - candidate.negative_log_likelihood) / temperature);
-    total += selection.weights.emplace_back(weight < kLightestWeight ? 0 : weight);
-  }
-  for (double& weight : selection.weights) weight /= total;
-  selection.method = "Candidates are weighted by their tempered marginal likelihood.";
-  return selection;
+absl::StatusOr<std::vector<Candidate>> Select(Task& task, const Plan& plan,
+                                              const std::function<void(double)>& progress) {
+  return Selector(task, plan, progress).Run();
 }
 
 }  // namespace curvegp

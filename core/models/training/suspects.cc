@@ -12,6 +12,8 @@ namespace {
 constexpr double kWild = 8;
 constexpr double kSuspect = 4;
 constexpr double kBlunder = 7;
+// In standard deviations of the target. A smaller error does no harm, whatever its cause.
+constexpr double kMaterial = 0.15;
 // When more rows than this disagree with a fit, it is the fit that is wrong.
 constexpr double kLargestShare = 0.12;
 
@@ -45,8 +47,9 @@ Vector Inflation(const Vector& targets, const Marginals& held_out, double noise_
   const Vector standardized = Standardized(targets, held_out);
   // A fit that is better than it believes, as on a noise-free target, accuses nobody.
   const double threshold = std::max(Threshold(standardized, kSuspect), 2.0);
-  const Vector inflated = 1 + (targets - held_out.mean).array().square() / noise_variance;
-  return (standardized.array().abs() > threshold).select(inflated, 1);
+  const Eigen::ArrayXd errors = (targets - held_out.mean).cwiseAbs();
+  return (standardized.array().abs() > threshold && errors > kMaterial)
+      .select(1 + errors.square() / noise_variance, 1);
 }
 
 Vector Standardized(const Vector& targets, const Marginals& held_out) {

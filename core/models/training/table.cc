@@ -62,8 +62,9 @@ absl::StatusOr<Layout> ChooseLayout(std::span<const Sample* const> samples,
   if (names.empty()) return InvalidArgument("the samples have no curves");
   std::vector<Axis> axes;
   for (const std::string& name : names) {
-    CURVEGP_ASSIGN_OR_RETURN(CommonAxis common,
-                             ChooseAxis(samples, name, names.size() == 1, options.ranges));
+    CURVEGP_ASSIGN_OR_RETURN(
+        CommonAxis common,
+        ChooseAxis(samples, name, names.size() == 1 && options.curves.empty(), options.ranges));
     axes.push_back(std::move(common.axis));
     if (!common.note.empty()) notes.push_back(std::move(common.note));
   }

@@ -3,8 +3,9 @@
 #include <cmath>
 #include <map>
 
-#include "curvegp/core/curves/spread.h"
 #include "curvegp/core/models/training/selection.h"
+#include "curvegp/core/models/training/suspects.h"
+#include "curvegp/core/models/training/weighing.h"
 #include "curvegp/core/status.h"
 
 namespace curvegp {
@@ -31,13 +32,7 @@ double HeldOutRmse(const Marginals& held_out, const TargetScale& scale, const Ve
   return std::sqrt((medians - references).cwiseAbs2().mean());
 }
 
-Calibration Calibrate(const Task& task, const Marginals& held_out) {
-  const Vector residuals =
-      (task.targets - held_out.mean).cwiseQuotient(held_out.variance.cwiseSqrt());
-  return Calibration::Fit(residuals, std::ssize(task.groups));
-}
-
-CandidateInfo Describe(const Candidate& candidate, double weight, double held_out_rmse) {
+CandidateInfo Describe(const Candidate& candidate, double held_out_rmse) {
   std::vector<std::string> kernels;
   for (const Prior::Term& term : candidate.prior.terms) {
     kernels.push_back(term.kernel.Describe());
@@ -47,14 +42,13 @@ CandidateInfo Describe(const Candidate& candidate, double weight, double held_ou
       kernels.push_back("values " + integral->definition().value_kernel.Describe());
     }
   }
-  kernels.push_back(fmt::format("noise {:.3g}", candidate.prior.noise_variance));
-  if (const double ratio = candidate.recipe.group_ratio; ratio > 0) {
-    kernels.push_back(fmt::format("group effect {:.3g}", ratio * candidate.prior.noise_variance));
-  }
+  const NoiseVariances& noise = candidate.prior.noise;
+  kernels.push_back(fmt::format("noise {:.3g}", noise.row));
+  if (noise.group > 0) kernels.push_back(fmt::format("group effect {:.3g}", noise.group));
   return {.family = std::string(candidate.recipe.family->name),
           .preprocessing = ToString(candidate.recipe.steps),
           .kernel = fmt::format("{}", fmt::join(kernels, "; ")),
-          .weight = weight,
+          .weight = candidate.weight,
           .negative_log_likelihood = candidate.negative_log_likelihood,
           .held_out_rmse = held_out_rmse};
 }
@@ -86,8 +80,8 @@ absl::StatusOr<TrainedTarget> TrainTarget(const TrainingTable& table,
   for (const Index entry : entries) rows.push_back(column.rows[entry]);
   const Vector references = column.values(entries);
   const Vector transformed = column.transformed(entries);
-  const Spread spread = SpreadOfRows(transformed.transpose());
-  const TargetScale scale{plan.options.transform, spread.mean[0], spread.stddev[0]};
+  const Standardization standard = RobustStandardization(transformed);
+  const TargetScale scale{plan.options.transform, standard.center, standard.scale};
 
   Task task{.layout = table.layout,
             .options = plan.options,
@@ -95,22 +89,22 @@ absl::StatusOr<TrainedTarget> TrainTarget(const TrainingTable& table,
             .targets = (transformed.array() - scale.center) / scale.scale,
             .inflation = Vector::Ones(transformed.size()),
             .groups = Restrict(table.groups, rows)};
-  CURVEGP_ASSIGN_OR_RETURN(const Selection selection, Select(task, plan, progress));
-  const Marginals held_out = selection.HeldOut();
+  if (task.groups.size() < 2) return InvalidArgument("it is known in only one group of rows");
+  CURVEGP_ASSIGN_OR_RETURN(const std::vector<Candidate> candidates, Select(task, plan, progress));
+  const Marginals held_out = AverageHeldOut(candidates);
+  const Calibration calibration = Calibration::Fit(
+      WithoutBlunders(Standardized(task.targets, held_out)), std::ssize(task.groups));
 
-  TrainedTarget target{.model = {scale, {}, Calibrate(task, held_out)},
+  TrainedTarget target{.model = {scale, {}, calibration},
                        .info = {.name = column.name,
                                 .transform = std::string(scale.transform.name()),
-                                .method = selection.method,
+                                .method = DescribeWeighing(task),
                                 .held_out_rmse = HeldOutRmse(held_out, scale, references)}};
-  for (size_t c = 0; c < selection.candidates.size(); ++c) {
-    const Candidate& candidate = selection.candidates[c];
-    const double weight = selection.weights[c];
+  for (const Candidate& candidate : candidates) {
     target.info.candidates.push_back(
-        Describe(candidate, weight, HeldOutRmse(candidate.held_out, scale, references)));
-    if (weight == 0) continue;
+        Describe(candidate, HeldOutRmse(candidate.held_out, scale, references)));
+    if (candidate.weight == 0) continue;
     CURVEGP_ASSIGN_OR_RETURN(Member member, MakeMember(task, candidate));
-    member.weight = weight;
     target.model.members.push_back(std::move(member));
   }
 

@@ -99,7 +99,7 @@ Evidence WithRelevances(Kernel kernel) {
   for (Index row = 0; row < 80; ++row) groups[row % 20].push_back(row);
   return Evidence({{inputs, relevance, std::move(kernel)},
                    {RandomMatrix(1, 80, 6), nullptr, {.joint = *ParseKernel("se")}}},
-                  RandomMatrix(80, 1, 4), {Vector::LinSpaced(80, 1, 3), groups, 0.5});
+                  RandomMatrix(80, 1, 4), {Vector::LinSpaced(80, 1, 3), groups});
 }
 
 TEST(Evidence, GradientMatchesFiniteDifferencesForEveryKernel) {

@@ -1,0 +1,73 @@
+#include "curvegp/core/models/training/weighing.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "curvegp/core/models/target_model.h"
+#include "fmt/format.h"
+
+namespace curvegp {
+namespace {
+
+constexpr double kTemperaturePerRow = 0.1;
+constexpr double kErrorPower = 5;
+// Relative to the heaviest.
+constexpr double kLightestWeight = 0.05;
+
+double Independence(const Task& task) {
+  return static_cast<double>(task.groups.size()) / static_cast<double>(task.targets.size());
+}
+
+double LogWeight(const Task& task, const Candidate& candidate) {
+  const double rows = static_cast<double>(task.targets.size());
+  const double error = HeldOutError(task, candidate.held_out);
+  return -std::lerp(kErrorPower * std::log(std::max(error, 1e-12)),
+                    candidate.negative_log_likelihood / (kTemperaturePerRow * rows),
+                    Independence(task));
+}
+
+// A member's time and size grow with the square of the rows.
+Index MostMembers(Index rows) { return std::clamp<Index>(8'000'000 / (rows * rows), 2, 8); }
+
+}  // namespace
+
+void Weigh(const Task& task, std::vector<Candidate>& candidates) {
+  for (Candidate& candidate : candidates) candidate.weight = LogWeight(task, candidate);
+  std::ranges::stable_sort(candidates, std::greater(), &Candidate::weight);
+
+  const double best = candidates.front().weight;
+  double total = 0;
+  for (Index rank = 0; Candidate & candidate : candidates) {
+    const double weight = std::exp(candidate.weight - best);
+    const bool kept = rank++ < MostMembers(task.targets.size()) && weight >= kLightestWeight;
+    total += candidate.weight = kept ? weight : 0;
+  }
+  for (Candidate& candidate : candidates) candidate.weight /= total;
+}
+
+double HeldOutError(const Task& task, const Marginals& held_out) {
+  return (task.inflation.array() > 1).select(0, (task.targets - held_out.mean).cwiseAbs()).mean();
+}
+
+std::string DescribeWeighing(const Task& task) {
+  if (std::ssize(task.groups) == task.targets.size()) {
+    return "Candidates are weighed by marginal likelihood, and intervals calibrated on rows held "
+           "out one at a time.";
+  }
+  return fmt::format(
+      "Candidates are weighed {:.0f}% by marginal likelihood and the rest by held-out error, and "
+      "intervals calibrated on {} groups held out one at a time.",
+      100 * Independence(task), task.groups.size());
+}
+
+Marginals AverageHeldOut(const std::vector<Candidate>& candidates) {
+  std::vector<Marginals> parts;
+  std::vector<double> weights;
+  for (const Candidate& candidate : candidates) {
+    parts.push_back(candidate.held_out);
+    weights.push_back(candidate.weight);
+  }
+  return Mix(parts, weights);
+}
+
+}  // namespace curvegp
