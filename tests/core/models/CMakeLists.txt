@@ -1,0 +1,8 @@
+curvegp_test(models
+  SOURCES
+    every_family_test.cc
+    explain_test.cc
+    fgam_test.cc
+    train_test.cc
+    trust_test.cc
+  PRIVATE curvegp::models curvegp::simulation curvegp::store)

@@ -1,0 +1,126 @@
+// The default model's intervals, suspects and outlier verdicts, and their measurement.
+#include <random>
+
+#include "curvegp/core/models/calibration.h"
+#include "curvegp/core/models/evaluate.h"
+#include "tests/core/models/datasets.h"
+
+namespace curvegp {
+namespace {
+
+using testing::Contains;
+using testing::HasSubstr;
+
+// Each sample becomes `scans` rows that differ by a little noise, and by `drift` in the reference.
+Dataset Rescanned(const Dataset& data, int scans, double drift) {
+  Dataset rescanned{{}, {{"fat", {}}}};
+  for (int scan = 0; scan < scans; ++scan) {
+    for (size_t i = 0; i < data.samples.size(); ++i) {
+      std::vector<double>& values =
+          rescanned.samples.emplace_back(data.samples[i]).curves[0].values;
+      const Vector noise = RandomMatrix(std::ssize(values) + 1, 1, rescanned.samples.size());
+      for (Index k = 0; k < std::ssize(values); ++k) values[k] += 1e-5 * noise[k];
+      rescanned.targets[0].values.emplace_back(*data.targets[0].values[i] +
+                                               drift * noise[noise.size() - 1]);
+    }
+  }
+  return rescanned;
+}
+
+TEST(Calibration, RecoversScaleAndTails) {
+  std::mt19937 random(1);
+  std::student_t_distribution<double> heavy(4);
+  Vector residuals(4000);
+  for (double& residual : residuals) residual = 2 * heavy(random);
+  const Calibration fitted = Calibration::Fit(residuals, 4000);
+  EXPECT_NEAR(fitted.degrees(), 4, 1);
+  EXPECT_NEAR(fitted.HalfWidth(0.95), 2 * 2.776, 0.3);
+  EXPECT_NEAR(fitted.Cdf(fitted.HalfWidth(0.8)), 0.9, 1e-12);
+  EXPECT_NEAR(fitted.LogDensity(3), std::log((fitted.Cdf(3 + 1e-6) - fitted.Cdf(3)) / 1e-6), 1e-5);
+  EXPECT_GE(Calibration::Fit(RandomMatrix(4000, 1, 1), 4000).degrees(), 30);
+}
+
+TEST(DefaultModel, IntervalsHoldOnNewSamplesAndFewAreFlagged) {
+  const Score spectra = ScoreOn(MustTrain(Meat(100, 3)), Meat(1000, 4));
+  EXPECT_NEAR(spectra.coverage, 0.95, 0.04);
+  EXPECT_LT(spectra.flagged, 0.05);
+  const Score cells = ScoreOn(MustTrain(Cells(180, 3)), Cells(900, 4));
+  EXPECT_GT(cells.coverage, 0.88);
+  EXPECT_LT(cells.flagged, 0.07);
+}
+
+TEST(DefaultModel, IntervalsHoldWhenRepeatedScansComeWithoutLabels) {
+  for (const double drift : {0.0, 0.01}) {
+    ASSERT_OK_AND_ASSIGN(const Trained trained, Train(Rescanned(Meat(40, 1), 3, drift)));
+    EXPECT_THAT(trained.notes, Contains(HasSubstr("look like repeats")));
+    const Score score = ScoreOn(trained.model, Meat(500, 2));
+    EXPECT_GT(score.coverage, 0.88);
+    EXPECT_LT(score.rmse, 1.3 * ScoreOn(MustTrain(Meat(40, 1)), Meat(500, 2)).rmse);
+  }
+}
+
+TEST(DefaultModel, NamesAndSurvivesWrongReferenceValues) {
+  Dataset data = Meat(80, 1);
+  const Dataset test = Meat(300, 2);
+  const Score clean = ScoreOn(MustTrain(data), test);
+  *data.targets[0].values[5] *= 10;
+  *data.targets[0].values[20] += 12;
+  *data.targets[0].values[41] = -9999;
+  ASSERT_OK_AND_ASSIGN(const Trained trained, Train(data));
+  EXPECT_THAT(trained.notes, Contains(HasSubstr("id 6, 21, 42")));
+  const Score spoiled = ScoreOn(trained.model, test);
+  EXPECT_LT(spoiled.rmse, 1.15 * clean.rmse);
+  EXPECT_NEAR(spoiled.coverage, clean.coverage, 0.03);
+}
+
+TEST(Novelty, FlagsAWrongUnitAnotherMaterialAndAWildCovariate) {
+  Dataset data = Meat(60, 1);
+  for (Sample& sample : data.samples) sample.covariates["age"] = std::stod(sample.id);
+  TrainOptions options = Quick("curve", "snv");
+  options.covariates = {"age"};
+  const Model model = MustTrain(data, options);
+
+  std::vector<Sample> odd(4, data.samples[0]);
+  for (double& value : odd[0].curves[0].values) value *= 1000;
+  for (double& value : odd[1].curves[0].values) value = std::pow(10, -value);
+  for (size_t k = 10; k < 20; ++k) odd[2].curves[0].values[k] += 0.1;
+  odd[3].covariates["age"] = 500;
+  const std::vector<Prediction> verdicts = MustPredict(model, odd);
+  for (const Prediction& verdict : verdicts) EXPECT_TRUE(verdict.novelty.outlier);
+  EXPECT_THAT(verdicts[0].novelty.reason, HasSubstr("T2"));
+  EXPECT_THAT(verdicts[2].novelty.reason, HasSubstr("shaped unlike"));
+  EXPECT_THAT(verdicts[3].novelty.reason, HasSubstr("\"age\""));
+}
+
+TEST(Evaluate, TestSetMetricsMatchPredictions) {
+  const Dataset test = Meat(50, 2);
+  ASSERT_OK_AND_ASSIGN(const Evaluation evaluation,
+                       TrainAndTest(Meat(40, 1), test, Quick("scores")));
+  const Score score = ScoreOn(MustTrain(Meat(40, 1), Quick("scores")), test);
+  const auto& [name, model, baseline, outcomes] = evaluation.targets[0];
+  EXPECT_NEAR(model.rmse, score.rmse, 1e-12);
+  EXPECT_NEAR(model.coverage, score.coverage, 1e-12);
+  EXPECT_NEAR(model.r2, 1 - 50.0 / 49 / (model.rpd * model.rpd), 1e-12);
+  EXPECT_LE(baseline.r2, 0);
+  EXPECT_GT(model.log_predictive_probability, baseline.log_predictive_probability + 1);
+}
+
+TEST(Evaluate, KeepsGroupsWholeAndUsesFewerFoldsForFewGroups) {
+  const Dataset data = Cells(60, 1);
+  ASSERT_OK_AND_ASSIGN(const Evaluation evaluation, CrossValidate(data, Quick("curve"), 10));
+  EXPECT_EQ(evaluation.folds, std::stod(data.groups.back()));
+  EXPECT_LT(evaluation.folds, 10);
+  ASSERT_EQ(evaluation.targets[0].outcomes.size(), 60);
+  for (const Outcome& outcome : evaluation.targets[0].outcomes) {
+    EXPECT_EQ(outcome.fold, std::stod(data.groups[outcome.sample]));
+  }
+  EXPECT_EQ(CrossValidate(Meat(8, 1), Quick("curve"), 0)->folds, 8);
+}
+
+TEST(Evaluate, FindsNothingInPureNoise) {
+  const Dataset data = Cosines(60, 1, 1, [](const Vector&) { return 0; });
+  EXPECT_LT(CrossValidate(data, Quick("bands"), 5)->targets[0].model.r2, 0.05);
+}
+
+}  // namespace
+}  // namespace curvegp
