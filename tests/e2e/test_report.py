@@ -82,6 +82,8 @@ def test_figures_match_the_points_and_hostile_names_stay_text(curvegp, report):
     seen = report(table.getvalue(), "--target", name)
 
     assert f"Predicts {name} from" in seen["text"]
+    assert seen["cells"][0] == name, "the mistyped sample heads the suspects"
+    assert "Without the" in seen["text"]
     references = {id_: reference for id_, reference, _ in seen["points"]}
     assert references == {row["id"]: float(row["fat"]) for row in rows}
     squares = [(reference - mean) ** 2 for _, reference, mean in seen["points"]]

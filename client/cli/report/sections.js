@@ -43,9 +43,19 @@ function tiles({held_out: samples, held_out_rmse: rmse}) {
   return element("div.tiles", entries.map(([value, label]) => element("div", element("b", value), element("span", label))));
 }
 
+// One mistyped reference value can make up most of the error.
+function errorWithoutSuspects({held_out: samples}) {
+  const trusted = samples.filter(sample => !sample.suspect);
+  const count = samples.length - trusted.length;
+  if (count === 0) return null;
+  const rmse = Math.sqrt(average(trusted.map(s => (s.reference - s.mean) ** 2)));
+  return element("p", `Without the ${count === 1 ? "suspect sample" : `${count} suspect samples`}, shown in red, the RMS error is ${format(rmse)}.`);
+}
+
 function accuracy() {
   const describe = target => [
     tiles(target),
+    errorWithoutSuspects(target),
     figures([predictedFigure(target), residualFigure(target), calibrationFigure(target)]),
     target.held_out.length > MOST_POINTS
       ? element("p", `The first two plots show ${format(shownSamples(target).length, 9)} of the samples; the figures use all.`)
