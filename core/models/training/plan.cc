@@ -61,6 +61,9 @@ absl::StatusOr<Plan> MakePlan(const Layout& layout, const TrainOptions& options)
   if (options.model != "auto") {
     CURVEGP_ASSIGN_OR_RETURN(plan.scout, FindFamily(options.model));
     plan.follow_ups.clear();
+    if (plan.scout->depends_on_centering) {
+      plan.follow_ups.push_back({.family = plan.scout, .preprocessings = 4, .centered = true});
+    }
   }
   for (const std::string& name : PreprocessingNames(layout, options)) {
     CURVEGP_ASSIGN_OR_RETURN(plan.preprocessings.emplace_back(), ParsePreprocessing(name));

@@ -16,6 +16,8 @@ struct Plan {
     size_t preprocessings;
     // and only on this many rows or fewer.
     Index most_rows = std::numeric_limits<Index>::max();
+    // Whether a step of center is added to them.
+    bool centered = false;
   };
 
   // Fitted with every preprocessing.

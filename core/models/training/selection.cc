@@ -41,12 +41,7 @@ class Selector {
   absl::Status Scout() {
     candidates_.clear();
     std::vector<Recipe> recipes;
-    for (Preprocessing steps : plan_.preprocessings) {
-      recipes.push_back({plan_.scout, steps});
-      if (!plan_.scout->depends_on_centering || Centers(steps)) continue;
-      steps.push_back({PreprocessingStep::Kind::kCenter});
-      recipes.push_back({plan_.scout, steps});
-    }
+    for (const Preprocessing& steps : plan_.preprocessings) recipes.push_back({plan_.scout, steps});
     return Try(recipes);
   }
 
@@ -66,10 +61,13 @@ class Selector {
 
   std::vector<Recipe> FollowUps() const {
     std::vector<Recipe> recipes;
-    for (const auto& [family, preprocessings, most_rows] : plan_.follow_ups) {
-      if (task_.targets.size() > most_rows) continue;
-      for (size_t rank = 0; rank < std::min(preprocessings, candidates_.size()); ++rank) {
-        recipes.push_back({family, candidates_[rank].recipe.steps});
+    for (const Plan::FollowUp& next : plan_.follow_ups) {
+      if (task_.targets.size() > next.most_rows) continue;
+      for (size_t rank = 0; rank < std::min(next.preprocessings, candidates_.size()); ++rank) {
+        Preprocessing steps = candidates_[rank].recipe.steps;
+        if (next.centered && Centers(steps)) continue;
+        if (next.centered) steps.push_back({PreprocessingStep::Kind::kCenter});
+        recipes.push_back({next.family, steps});
       }
     }
     return recipes;
