@@ -19,8 +19,9 @@ def test_describes_the_served_models(client):
 
 
 def test_any_method_can_be_called_by_name(client):
-    positions = client.call("Explain", model="fat").sensitivities[0].x
-    assert (positions[0], positions[-1]) == (850, 1050)
+    reply = client.call("Explain", model="meat", target="water")
+    assert (reply.model.name, reply.target) == ("meat", "water")
+    assert len(reply.sensitivities[0].mean) == len(reply.sensitivities[0].x) > 0
 
 
 def test_an_unknown_model_is_not_found(package, client, spectra):
