@@ -13,6 +13,7 @@ namespace {
 
 constexpr Index kComponents = 20;
 constexpr Index kMostSamples = 400;
+constexpr Index kFewestSpecimens = 6;
 // How much closer than usual a repeat is, where repeats are the rule and where they are rare.
 constexpr double kCloser = 3;
 constexpr double kMuchCloser = 6;
@@ -23,8 +24,7 @@ struct Edge {
   double length = 0;
 };
 
-// Principal component scores of the curves, without the scatter that differs between scans. They
-// are half whitened: along one dominant component, unrelated rows would often be close.
+// Principal component scores of the curves, without the scatter that differs between scans.
 Matrix Positions(const TrainingTable& table) {
   const Layout& layout = table.layout;
   const Preprocessing steps = *ParsePreprocessing(layout.impedance() ? "scale" : "snv+center");
@@ -33,8 +33,7 @@ Matrix Positions(const TrainingTable& table) {
   const Matrix components =
       PrincipalComponents(curves(Eigen::all, Thin(AllRows(curves.cols()), kMostSamples)),
                           Vector::Ones(curves.rows()), kComponents);
-  const Matrix scores = components.transpose() * curves;
-  return SpreadOfRows(scores).InverseStddev().cwiseSqrt().asDiagonal() * scores;
+  return components.transpose() * curves;
 }
 
 // Prim's algorithm.
@@ -91,29 +90,64 @@ std::vector<Edge> SharedReferences(const TrainingTable& table) {
   for (Index row = 0; row < std::ssize(references); ++row) {
     edges.push_back({first_with.try_emplace(references[row], row).first->second, row});
   }
-  // A few levels that many rows share are a designed experiment, not copies.
-  const bool copies = 3 * first_with.size() <= 2 * rows && !Crowded(table.targets.front().values) &&
-                      Small(Connect(std::ssize(references), edges), rows, 12);
+  // A few levels that many rows share are a designed experiment, and many lone values mean that the
+  // ties are chance.
+  const Groups ties = Connect(std::ssize(references), edges);
+  const size_t lone =
+      std::ranges::count(ties, size_t{1}, [](const RowList& tie) { return tie.size(); });
+  const bool copies = ties.size() >= 12 && Small(ties, rows, 4) && 4 * lone <= ties.size() &&
+                      !Crowded(table.targets.front().values);
   return copies ? edges : std::vector<Edge>();
+}
+
+Vector Lengths(const std::vector<Edge>& edges) {
+  return Vector::NullaryExpr(std::ssize(edges), [&](Index i) { return edges[i].length; });
+}
+
+// Edges of length 0 along each run of rows, if the file is a few long series such as cells scanned
+// at every cycle: each row is then about as close to the next as to any.
+std::vector<Edge> Series(const Matrix& positions) {
+  constexpr double kStepShare = 0.12;
+  constexpr double kJumpShare = 0.4;
+  const Index rows = positions.cols();
+  std::vector<Edge> steps;
+  for (Index row = 1; row < rows; ++row) {
+    steps.push_back({row - 1, row, (positions.col(row) - positions.col(row - 1)).norm()});
+  }
+  const double step = Quantile(Lengths(steps), 0.5);
+  const double apart = std::sqrt(2 * positions.colwise().squaredNorm().mean());
+  if (step > kStepShare * apart ||
+      step > kCloser * Quantile(Lengths(SpanningTree(positions)), 0.5)) {
+    return {};
+  }
+  std::erase_if(steps, [&](const Edge& edge) { return edge.length > kJumpShare * apart; });
+  for (Edge& edge : steps) edge.length = 0;
+  return Small(Connect(rows, steps), rows, 2) ? steps : std::vector<Edge>();
 }
 
 }  // namespace
 
 Groups FindRepeats(const TrainingTable& table) {
   const Index rows = table.inputs.cols();
-  std::vector<Edge> edges = SpanningTree(Positions(table));
-  const Vector lengths = Vector::NullaryExpr(rows - 1, [&](Index i) { return edges[i].length; });
-  const std::vector<Edge> shared = SharedReferences(table);
-  edges.insert(edges.end(), shared.begin(), shared.end());
+  const Matrix positions = Positions(table);
+  std::vector<Edge> known = Series(positions);
+  if (known.empty()) known = SharedReferences(table);
+
+  // Half whitened: along one dominant component, unrelated rows would often be close.
+  std::vector<Edge> edges =
+      SpanningTree(SpreadOfRows(positions).InverseStddev().cwiseSqrt().asDiagonal() * positions);
+  const Vector lengths = Lengths(edges);
+  edges.insert(edges.end(), known.begin(), known.end());
 
   // If most rows are repeats, most edges are short and the long ones part the specimens. Otherwise
-  // that leaves one huge group, and the repeats are the few edges that are far shorter than most.
+  // that leaves huge groups, or a few kinds of material, and the repeats are the rare short edges.
   for (const double longest :
-       {kCloser * Quantile(lengths, 0.25), Quantile(lengths, 0.5) / kMuchCloser, 0.0}) {
+       {kCloser * Quantile(lengths, 0.25), Quantile(lengths, 0.5) / kMuchCloser}) {
     Groups groups = Connect(rows, edges, longest);
-    if (Small(groups, rows, 3)) return groups;
+    if (groups.size() > 1 && Small(groups, rows, std::min(kFewestSpecimens, rows / 3)))
+      return groups;
   }
-  return GroupByLabel(AllRows(rows));
+  return Connect(rows, known);
 }
 
 }  // namespace curvegp

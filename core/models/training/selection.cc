@@ -17,6 +17,7 @@ constexpr int kMostRevisions = 3;
 constexpr size_t kRefitted = 10;
 // Groups per row.
 constexpr double kFewRepeats = 0.9;
+constexpr double kClearlyLess = 0.95;
 
 class Selector {
  public:
@@ -52,7 +53,7 @@ class Selector {
     std::vector<Candidate> without = std::move(candidates_);
     task_.group_effect = true;
     if (Scout().ok() && HeldOutError(task_, AverageHeldOut(candidates_)) <
-                            HeldOutError(task_, AverageHeldOut(without))) {
+                            kClearlyLess * HeldOutError(task_, AverageHeldOut(without))) {
       return;
     }
     task_.group_effect = false;

@@ -15,6 +15,7 @@ constexpr double kErrorPower = 5;
 constexpr double kLightestWeight = 0.05;
 
 double Independence(const Task& task) {
+  if (task.group_effect) return 0;
   return static_cast<double>(task.groups.size()) / static_cast<double>(task.targets.size());
 }
 

@@ -5,6 +5,7 @@
 //
 //   log weight = -s NLL / (0.1 rows) - (1 - s) 5 log(mean absolute error),   s = groups / rows.
 //
+// With an effect per group s is 0, as the likelihood then favours a fit that swallows the signal.
 // Both are tempered, because averaging near-equals beats betting on the winner.
 #pragma once
 

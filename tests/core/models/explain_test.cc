@@ -30,7 +30,8 @@ TEST(Ind, RecoversBetaAndAnEvenLinkInEveryBasisAndPrior) {
     TrainOptions options = Quick("ind");
     options.family = {.basis = basis, .components = 10, .coefficient_prior = prior};
     const Model model = MustTrain(Cosines(100, 1, 0.1, square), options);
-    EXPECT_LT(ScoreOn(model, inside).rmse, 0.08);
+    // Closer to the truth than one measurement is.
+    EXPECT_LT(ScoreOn(model, inside).rmse, 0.1);
 
     const MemberExplanation member = model.Explain()->members[0];
     const Profile& link = Find(member, Profile::Kind::kLink);

@@ -59,6 +59,23 @@ TEST(DefaultModel, IntervalsHoldWhenRepeatedScansComeWithoutLabels) {
   }
 }
 
+TEST(DefaultModel, LongSeriesWithoutLabelsAreHeldOutWhole) {
+  // Six specimens, each drifting in 40 small steps and each with an offset that its curves hide.
+  const Dataset ends = Cosines(12, 1, 0.5, [](const Vector& z) { return z[0]; });
+  Dataset data{{}, {{"y", {}}}};
+  for (size_t specimen = 0; specimen < 6; ++specimen) {
+    const auto from = AsVector(ends.samples[specimen].curves[0].values);
+    const auto along = AsVector(ends.samples[specimen + 6].curves[0].values);
+    for (int step = 0; step < 40; ++step) {
+      data.samples.push_back(
+          {"", {{"", EvenGrid(41, 0, 1), ToStdVector(from + 0.005 * step * along)}}});
+      data.targets[0].values.emplace_back(*ends.targets[0].values[specimen] + 0.001 * step);
+    }
+  }
+  ASSERT_OK_AND_ASSIGN(const Trained trained, Train(data, Quick("scores")));
+  EXPECT_GT(trained.model.info().targets[0].held_out_rmse, 0.3);
+}
+
 TEST(DefaultModel, NamesAndSurvivesWrongReferenceValues) {
   Dataset data = Meat(80, 1);
   const Dataset test = Meat(300, 2);
