@@ -45,6 +45,15 @@ struct Prior {
   Vector point = {};
 };
 
+// How much closed-form leave-out residuals flatter a family, having been fitted to the same rows.
+enum class Optimism {
+  kNone,
+  // Its intervals need real refits.
+  kMild,
+  // So does any comparison with another family: its prior mean has seen the targets.
+  kSevere,
+};
+
 struct Family {
   std::string_view name;
   std::string_view summary;
@@ -53,8 +62,7 @@ struct Family {
   absl::StatusOr<Prior> (*fit)(const Problem& problem);
   // Adds what there is to draw, in standardised units. May be null.
   void (*explain)(const Layout& layout, const Member& member, MemberExplanation& out) = nullptr;
-  // It fits so many parameters that closed-form leave-out residuals would flatter it.
-  bool needs_refits = false;
+  Optimism optimism = Optimism::kNone;
   // Subtracting the mean curve changes the model, so training tries it both ways.
   bool depends_on_centering = false;
 };

@@ -15,6 +15,8 @@ constexpr Index kComponents = 60;
 constexpr int kMostRounds = 8;
 // In nats.
 constexpr double kSmallestGain = 0.5;
+// Indices have unit size. A rougher link turns into a staircase through the training targets.
+constexpr double kShortestLink = 0.5;
 constexpr Index kCurvatureComponents = 8;
 constexpr Index kProfilePoints = 61;
 
@@ -79,7 +81,9 @@ class IndexFitter {
     const Kernel kernel = problem_.options.additive_link
                               ? Kernel{.joint = MeanKernel(problem_), .additive = problem_.kernel}
                               : JointKernel(problem_);
-    const Evidence evidence({{indices, nullptr, kernel}}, problem_.targets, problem_.noise);
+    KernelPriors priors;
+    priors.lengthscale.lower = std::log(kShortestLink);
+    const Evidence evidence({{indices, nullptr, kernel, priors}}, problem_.targets, problem_.noise);
     CURVEGP_ASSIGN_OR_RETURN(const Minimum minimum, Maximize(evidence, problem_, link_start));
     const Evidence::Setting setting = evidence.At(minimum.point);
     CURVEGP_ASSIGN_OR_RETURN(Posterior posterior,
@@ -204,6 +208,6 @@ extern const Family kIndexFamily = {
     .kernel = "se",
     .fit = Fit,
     .explain = Explain,
-    .needs_refits = true};
+    .optimism = Optimism::kSevere};
 
 }  // namespace curvegp

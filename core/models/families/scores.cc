@@ -50,12 +50,12 @@ extern const Family kLeadingFamily = {
     .summary = "the same, with a relevance for each of the 20 leading scores",
     .kernel = "matern52",
     .fit = FitLeading,
-    .needs_refits = true};
+    .optimism = Optimism::kMild};
 
 extern const Family kCosinesFamily = {.name = "cofs",
                                       .summary = "a length scale for each cosine coefficient",
                                       .kernel = "se",
                                       .fit = FitCosines,
-                                      .needs_refits = true};
+                                      .optimism = Optimism::kMild};
 
 }  // namespace curvegp

@@ -67,12 +67,12 @@ extern const Family kBandsFamily = {
     .summary = "the whole curve, with a relevance for each of 12 bands",
     .kernel = "matern32",
     .fit = FitBands,
-    .needs_refits = true};
+    .optimism = Optimism::kMild};
 
 extern const Family kPointsFamily = {.name = "ard",
                                      .summary = "a length scale for each point of the curve",
                                      .kernel = "se",
                                      .fit = FitPoints,
-                                     .needs_refits = true};
+                                     .optimism = Optimism::kMild};
 
 }  // namespace curvegp

@@ -38,6 +38,8 @@ struct Candidate {
   Marginals held_out;
   // Its share of the average; 0 once dropped.
   double weight = 0;
+  // Whether `held_out` comes from real refits.
+  bool refitted = false;
 };
 
 // Hyperparameters are searched for on at most this many rows, and then conditioned on all.

@@ -1,6 +1,7 @@
 #include "curvegp/core/models/training/selection.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <mutex>
 
@@ -94,7 +95,26 @@ class Selector {
     }
     if (candidates_.empty()) return fits.front().status();
     Weigh(task_, candidates_);
+    VerifyRivals();
     return absl::OkStatus();
+  }
+
+  // A severely optimistic candidate must earn its weight with real refits. Its likelihood is
+  // corrected as if the noise were as much larger as its error turns out to be.
+  void VerifyRivals() {
+    for (Candidate& candidate : candidates_) {
+      const Family* family = candidate.recipe.family;
+      if (candidate.weight == 0 || family == plan_.scout || family->optimism != Optimism::kSevere) {
+        continue;
+      }
+      const double claimed = HeldOutError(task_, candidate.held_out);
+      candidate.held_out.mean = CrossFit(task_, candidate);
+      candidate.refitted = true;
+      candidate.negative_log_likelihood +=
+          static_cast<double>(task_.targets.size()) *
+          std::log(std::max(1.0, HeldOutError(task_, candidate.held_out) / claimed));
+    }
+    Weigh(task_, candidates_);
   }
 
   // A row is doubted only when the best average cannot predict it: under a weaker model, hard rows
@@ -131,7 +151,8 @@ class Selector {
     std::map<const Family*, Vector> shifts;
     for (Candidate& candidate : candidates_) {
       const Family* family = candidate.recipe.family;
-      if (candidate.weight == 0 || !family->needs_refits) continue;
+      if (candidate.weight == 0 || candidate.refitted || family->optimism == Optimism::kNone)
+        continue;
       if (!shifts.contains(family)) {
         shifts[family] = CrossFit(task_, candidate) - candidate.held_out.mean;
       }

@@ -22,7 +22,7 @@ double Independence(const Task& task) {
 double LogWeight(const Task& task, const Candidate& candidate) {
   const double rows = static_cast<double>(task.targets.size());
   const double error = HeldOutError(task, candidate.held_out);
-  return -std::lerp(kErrorPower * std::log(std::max(error, 1e-12)),
+  return -std::lerp(kErrorPower * std::log(error),
                     candidate.negative_log_likelihood / (kTemperaturePerRow * rows),
                     Independence(task));
 }
@@ -47,7 +47,9 @@ void Weigh(const Task& task, std::vector<Candidate>& candidates) {
 }
 
 double HeldOutError(const Task& task, const Marginals& held_out) {
-  return (task.inflation.array() > 1).select(0, (task.targets - held_out.mean).cwiseAbs()).mean();
+  const double error =
+      (task.inflation.array() > 1).select(0, (task.targets - held_out.mean).cwiseAbs()).mean();
+  return std::max(error, 1e-12);
 }
 
 std::string DescribeWeighing(const Task& task) {

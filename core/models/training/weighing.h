@@ -20,7 +20,7 @@ namespace curvegp {
 // prediction.
 void Weigh(const Task& task, std::vector<Candidate>& candidates);
 
-// The mean absolute error, to which rows in doubt add nothing.
+// The mean absolute error, to which rows in doubt add nothing. Always positive.
 double HeldOutError(const Task& task, const Marginals& held_out);
 
 // One sentence for the user.
