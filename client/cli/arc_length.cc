@@ -100,8 +100,9 @@ absl::Status ArcLength(ArcLengthFlags& flags) {
 }
 
 void SetCoregion(const std::string& text, v1::ProcessModel& model) {
-  for (const absl::string_view row : absl::StrSplit(text, ';', absl::SkipWhitespace())) {
-    const std::vector<double> values = ParseNumbers("--coregion", std::string(row), ", ");
+  const std::vector<std::string> rows = absl::StrSplit(text, ';', absl::SkipWhitespace());
+  for (const std::string& row : rows) {
+    const std::vector<double> values = ParseNumbers("--coregion", row, ", ");
     model.add_coregion()->mutable_values()->Add(values.begin(), values.end());
   }
 }

@@ -60,10 +60,11 @@ CLI::Option* AddList(CLI::App& command, const std::string& name,
 std::vector<double> ParseNumbers(const std::string& option, const std::string& text,
                                  const std::string& separators) {
   std::vector<double> numbers;
-  for (const absl::string_view word :
-       absl::StrSplit(text, absl::ByAnyChar(separators), absl::SkipWhitespace())) {
+  const std::vector<std::string> words =
+      absl::StrSplit(text, absl::ByAnyChar(separators), absl::SkipWhitespace());
+  for (const std::string& word : words) {
     if (!absl::SimpleAtod(word, &numbers.emplace_back())) {
-      throw CLI::ValidationError(option, fmt::format("\"{}\" is not a number", std::string(word)));
+      throw CLI::ValidationError(option, fmt::format("\"{}\" is not a number", word));
     }
   }
   if (numbers.empty()) throw CLI::ValidationError(option, "it needs numbers");
