@@ -1,6 +1,6 @@
 #include "curvegp/core/models/families/coordinates.h"
 
-#include <cmath>
+#include <algorithm>
 
 #include "curvegp/core/curves/basis.h"
 #include "curvegp/core/curves/spread.h"
@@ -63,9 +63,11 @@ void Coordinates::Tie(Span span, double prior_stddev) {
                        Vector::Ones(span.size)});
 }
 
-void Coordinates::Tilt(Span span) {
-  const auto logarithm = [](double base) { return base > 0 ? std::log(base) : 0; };
-  controls_.push_back({kTilt, span.first, Rows(base_, span).unaryExpr(logarithm)});
+void Coordinates::Tilt(Index trusted) {
+  if (base_.isZero(0)) return;
+  const double share = static_cast<double>(trusted) / static_cast<double>(size());
+  const double floor = std::max(Quantile(base_, 1 - share), kRounding);
+  controls_.push_back({kTilt, 0, base_.cwiseMax(floor).array().log()});
 }
 
 void Coordinates::Finish(Span covariates) {
@@ -94,6 +96,8 @@ TrainableTerm Coordinates::Term(Kernel kernel, KernelPriors priors) const {
                        }};
 }
 
+Index TrustedComponents(const Problem& problem) { return problem.targets.size() / 3; }
+
 Coordinates BasisCoordinates(const Problem& problem, BasisKind basis, Index components) {
   if (problem.options.components > 0) components = problem.options.components;
   Coordinates coordinates(problem.inputs);
@@ -106,7 +110,7 @@ Coordinates BasisCoordinates(const Problem& problem, BasisKind basis, Index comp
             ? coordinates.AddComponents(rows, axis.weights(), components)
             : coordinates.AddCoefficients(rows, fixed(axis, components), axis.weights()));
   }
-  coordinates.Tilt({0, coordinates.size()});
+  coordinates.Tilt(TrustedComponents(problem));
   coordinates.Finish(problem.layout.covariate_rows());
   return coordinates;
 }

@@ -30,8 +30,9 @@ class Coordinates {
 
   // These add a parameter: the log relevance of a span, with this prior standard deviation,
   void Tie(Span span, double prior_stddev);
-  // and the gamma that weighs each coordinate by its spread^gamma.
-  void Tilt(Span span);
+  // and the gamma that weighs each coordinate by its spread^gamma. Beyond the `trusted` widest,
+  // they keep their proportions.
+  void Tilt(Index trusted);
 
   // Adds the covariates as a block, if there are any, and a relevance for each. With several
   // curves, adds one for each curve too.
@@ -56,6 +57,10 @@ class Coordinates {
   std::vector<Span> curves_;
   std::vector<Relevance::Control> controls_;
 };
+
+// With as many components as samples, whitening would make every sample equally far from every
+// other, which the likelihood cannot tell from noise. So only this many are weighed freely.
+Index TrustedComponents(const Problem& problem);
 
 // A block of basis coefficients for each curve, balanced, and finished. Takes `components` of them
 // unless the options give another number.

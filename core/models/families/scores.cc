@@ -29,7 +29,8 @@ absl::StatusOr<Prior> FitScores(const Problem& problem) {
 
 // Free relevances would overfit, so they are held close to the common trend.
 absl::StatusOr<Prior> FitLeading(const Problem& problem) {
-  return Fit(problem, problem.options.basis, kScores, kLeadingScores, 0.7);
+  return Fit(problem, problem.options.basis, kScores,
+             std::min(kLeadingScores, TrustedComponents(problem)), 0.7);
 }
 
 // The thesis's COFS baseline (7.3).

@@ -50,7 +50,7 @@ absl::StatusOr<Prior> FitBands(const Problem& problem) {
     }
     coordinates.Balance({start, coordinates.size() - start});
   }
-  coordinates.Tilt({0, coordinates.size()});
+  coordinates.Tilt(coordinates.size());
   coordinates.Finish(problem.layout.covariate_rows());
   return FitCoordinates(coordinates, JointKernel(problem), problem);
 }

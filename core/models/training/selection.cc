@@ -13,7 +13,7 @@
 namespace curvegp {
 namespace {
 
-constexpr int kMostRevisions = 3;
+constexpr int kMostRevisions = 4;
 // After a mild revision, only this many of the best candidates can still matter.
 constexpr size_t kRefitted = 10;
 // Groups per row.
@@ -26,7 +26,7 @@ class Selector {
       : task_(task), plan_(plan), progress_(progress) {}
 
   absl::StatusOr<std::vector<Candidate>> Run() {
-    task_.inflation = InitialInflation(task_.targets);
+    task_.inflation = suspects_.Initial();
     CURVEGP_RETURN_IF_ERROR(Scout());
     DecideGroupEffect();
     CURVEGP_RETURN_IF_ERROR(Try(FollowUps()));
@@ -99,20 +99,24 @@ class Selector {
     return absl::OkStatus();
   }
 
-  // A severely optimistic candidate must earn its weight with real refits. Its likelihood is
-  // corrected as if the noise were as much larger as its error turns out to be.
+  // A severely optimistic candidate must earn its weight with real refits. Its likelihood says
+  // nothing, so it gets that of the best other, as if their noise differed as their errors do.
   void VerifyRivals() {
+    const auto severe = [](const Candidate& candidate) {
+      return candidate.recipe.family->optimism == Optimism::kSevere;
+    };
+    const auto other = std::ranges::find_if_not(candidates_, severe);
+    if (other == candidates_.end()) return;
+    const auto log_error = [&](const Candidate& candidate) {
+      return std::log(std::max((task_.targets - candidate.held_out.mean).norm(), 1e-12));
+    };
     for (Candidate& candidate : candidates_) {
-      const Family* family = candidate.recipe.family;
-      if (candidate.weight == 0 || family == plan_.scout || family->optimism != Optimism::kSevere) {
-        continue;
-      }
-      const double claimed = HeldOutError(task_, candidate.held_out);
+      if (candidate.weight == 0 || !severe(candidate)) continue;
       candidate.held_out.mean = CrossFit(task_, candidate);
       candidate.refitted = true;
-      candidate.negative_log_likelihood +=
-          static_cast<double>(task_.targets.size()) *
-          std::log(std::max(1.0, HeldOutError(task_, candidate.held_out) / claimed));
+      candidate.negative_log_likelihood =
+          other->negative_log_likelihood +
+          static_cast<double>(task_.targets.size()) * (log_error(candidate) - log_error(*other));
     }
     Weigh(task_, candidates_);
   }
@@ -121,8 +125,7 @@ class Selector {
   // would pass for wrong ones. Returns whether other rows are in doubt than before.
   absl::StatusOr<bool> ReviseSuspects() {
     const Marginals held_out = AverageHeldOut(candidates_);
-    const Vector inflation =
-        Inflation(task_.targets, held_out, candidates_.front().prior.noise.row);
+    const Vector inflation = suspects_.Revise(held_out, candidates_.front().prior.noise.row);
     const Eigen::ArrayX<bool> doubted = inflation.array() > 1;
     const Eigen::ArrayX<bool> changed = doubted != (task_.inflation.array() > 1);
     if (!changed.any()) return false;
@@ -163,6 +166,7 @@ class Selector {
   Task& task_;
   const Plan& plan_;
   const std::function<void(double)>& progress_;
+  Suspects suspects_{task_.targets};
   double done_ = 0;
   std::vector<Candidate> candidates_;
 };

@@ -16,6 +16,8 @@ constexpr double kBlunder = 7;
 constexpr double kMaterial = 0.15;
 // When more rows than this disagree with a fit, it is the fit that is wrong.
 constexpr double kLargestShare = 0.12;
+constexpr double kWildShare = 0.03;
+constexpr double kAcquittingGrowth = 1.5;
 
 // The standard deviation of Gaussian residuals, from a quantile that a few wrong ones barely move.
 double RobustStddev(const Vector& residuals) { return Quantile(residuals.cwiseAbs(), 0.75) / 1.15; }
@@ -38,18 +40,30 @@ Standardization RobustStandardization(const Vector& values) {
   return {spread.mean[0], spread.stddev[0]};
 }
 
-Vector InitialInflation(const Vector& targets) {
+Suspects::Suspects(Vector targets)
+    : targets_(std::move(targets)),
+      first_errors_(Eigen::ArrayXd::Constant(targets_.size(), HUGE_VAL)),
+      acquitted_(Eigen::ArrayX<bool>::Zero(targets_.size())) {}
+
+Vector Suspects::Initial() const {
   constexpr double kTypicalNoiseVariance = 0.01;
-  return (targets.array().abs() > kWild).select(targets.cwiseAbs2() / kTypicalNoiseVariance, 1);
+  const Eigen::ArrayX<bool> wild = targets_.array().abs() > kWild;
+  // More than a few may be a real minority, which only a fit that includes them can show.
+  if (wild.cast<double>().mean() > kWildShare) return Vector::Ones(targets_.size());
+  return wild.select(targets_.cwiseAbs2() / kTypicalNoiseVariance, 1);
 }
 
-Vector Inflation(const Vector& targets, const Marginals& held_out, double noise_variance) {
-  const Vector standardized = Standardized(targets, held_out);
+Vector Suspects::Revise(const Marginals& held_out, double noise_variance) {
+  const Eigen::ArrayXd errors = (targets_ - held_out.mean).cwiseAbs();
+  acquitted_ = acquitted_ || errors > kAcquittingGrowth * first_errors_;
+
+  const Vector standardized = Standardized(targets_, held_out);
   // A fit that is better than it believes, as on a noise-free target, accuses nobody.
   const double threshold = std::max(Threshold(standardized, kSuspect), 2.0);
-  const Eigen::ArrayXd errors = (targets - held_out.mean).cwiseAbs();
-  return (standardized.array().abs() > threshold && errors > kMaterial)
-      .select(1 + errors.square() / noise_variance, 1);
+  const Eigen::ArrayX<bool> doubted =
+      standardized.array().abs() > threshold && errors > kMaterial && !acquitted_;
+  first_errors_ = doubted.select(first_errors_.isInf().select(errors, first_errors_), HUGE_VAL);
+  return doubted.select(1 + errors.square() / noise_variance, 1);
 }
 
 Vector Standardized(const Vector& targets, const Marginals& held_out) {

@@ -13,11 +13,25 @@ struct Standardization {
 };
 Standardization RobustStandardization(const Vector& values);
 
-// Noise inflations (see noise.h) to start from: only a wild standardised target is doubted.
-Vector InitialInflation(const Vector& targets);
+// Gives each row's noise inflation (see noise.h), from one fit to the next.
+class Suspects {
+ public:
+  // `targets` are standardised.
+  explicit Suspects(Vector targets);
 
-// Noise inflations in the light of a fit's held-out predictions.
-Vector Inflation(const Vector& targets, const Marginals& held_out, double noise_variance);
+  // Before any fit, only a wild value is doubted.
+  Vector Initial() const;
+
+  // After a fit with the inflations last given. A row whose error grew once it was doubted is
+  // acquitted for good: other doubted rows had been predicting it, and blunders do not agree.
+  Vector Revise(const Marginals& held_out, double noise_variance);
+
+ private:
+  Vector targets_;
+  // When the doubt began; infinite for the other rows.
+  Eigen::ArrayXd first_errors_;
+  Eigen::ArrayX<bool> acquitted_;
+};
 
 // Each held-out residual in units of its own standard deviation.
 Vector Standardized(const Vector& targets, const Marginals& held_out);

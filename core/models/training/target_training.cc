@@ -12,6 +12,8 @@ namespace curvegp {
 namespace {
 
 constexpr size_t kMostSuspectsNamed = 20;
+// The held-out rows also chose the weights and the suspects, so new samples do a little worse.
+constexpr double kSelectionAllowance = 1.05;
 
 // The entries of `column` that do not repeat an earlier one exactly, curve and value alike. Such a
 // copy carries no information, and would tell the fit that there is no noise.
@@ -92,8 +94,9 @@ absl::StatusOr<TrainedTarget> TrainTarget(const TrainingTable& table,
   if (task.groups.size() < 2) return InvalidArgument("it is known in only one group of rows");
   CURVEGP_ASSIGN_OR_RETURN(const std::vector<Candidate> candidates, Select(task, plan, progress));
   const Marginals held_out = AverageHeldOut(candidates);
-  const Calibration calibration = Calibration::Fit(
-      WithoutBlunders(Standardized(task.targets, held_out)), std::ssize(task.groups));
+  const Calibration calibration =
+      Calibration::Fit(kSelectionAllowance * WithoutBlunders(Standardized(task.targets, held_out)),
+                       std::ssize(task.groups));
 
   TrainedTarget target{.model = {scale, {}, calibration},
                        .info = {.name = column.name,

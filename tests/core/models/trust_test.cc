@@ -90,6 +90,27 @@ TEST(DefaultModel, NamesAndSurvivesWrongReferenceValues) {
   EXPECT_NEAR(spoiled.coverage, clean.coverage, 0.03);
 }
 
+TEST(DefaultModel, KeepsAMinorityThatItsCurvesExplain) {
+  const auto rare = [](const Vector& z) { return z[0] > 1.2 ? 10.0 : 0.0; };
+  // Predicting 0 everywhere gives 3.4.
+  EXPECT_LT(
+      ScoreOn(MustTrain(Cosines(120, 3, 0.05, rare), Quick("leading")), Cosines(400, 4, 0, rare))
+          .rmse,
+      2);
+}
+
+TEST(DefaultModel, DoesNotMistakeNoiseForSignalWithAsManyPointsAsSamples) {
+  const auto noise = [](unsigned seed, Index count) {
+    Dataset data = Cosines(count, seed, 1, [](const Vector&) { return 0; });
+    const Matrix curves = RandomMatrix(41, count, seed + 1);
+    for (Index i = 0; i < count; ++i) data.samples[i].curves[0].values = ToStdVector(curves.col(i));
+    return data;
+  };
+  for (const unsigned seed : {10, 20, 30}) {
+    EXPECT_LT(ScoreOn(MustTrain(noise(seed, 40), Quick("leading")), noise(1, 400)).rmse, 1.25);
+  }
+}
+
 TEST(Novelty, FlagsAWrongUnitAnotherMaterialAndAWildCovariate) {
   Dataset data = Meat(60, 1);
   for (Sample& sample : data.samples) sample.covariates["age"] = std::stod(sample.id);
