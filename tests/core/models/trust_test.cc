@@ -73,7 +73,10 @@ TEST(DefaultModel, LongSeriesWithoutLabelsAreHeldOutWhole) {
     }
   }
   ASSERT_OK_AND_ASSIGN(const Trained trained, Train(data, Quick("scores")));
-  EXPECT_GT(trained.model.info().targets[0].held_out_rmse, 0.3);
+  EXPECT_THAT(trained.notes, Contains(HasSubstr("as 6 groups")));
+  for (int row = 0; row < 240; ++row) data.groups.push_back(std::to_string(row / 40));
+  EXPECT_EQ(trained.model.info().targets[0].held_out_rmse,
+            MustTrain(data, Quick("scores")).info().targets[0].held_out_rmse);
 }
 
 TEST(DefaultModel, NamesAndSurvivesWrongReferenceValues) {
