@@ -10,6 +10,7 @@ pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
 # What is shared between threads, apart from any transport.
 curvegp_library(serving
   SOURCES
+    memory_budget.cc
     metrics.cc
     model_folder.cc
     repository.cc

@@ -2,6 +2,7 @@
 
 #include "curvegp/core/status.h"
 #include "curvegp/core/version.h"
+#include "curvegp/server/memory_budget.h"
 #include "curvegp/v1/service.pb.h"
 #include "curvegp/wire/arc_length.h"
 #include "curvegp/wire/describe.h"
@@ -85,6 +86,26 @@ void AddDescriptions(const Repository& models, Dispatcher& dispatcher) {
       });
 }
 
+// A fit holds a few square matrices, and the quadrature up to 8,000 panels for each observed value.
+size_t WorkingMemory(const google::protobuf::RepeatedPtrField<v1::Observation>& observations) {
+  const size_t count = observations.size();
+  const size_t outputs = count > 0 ? observations[0].values_size() : 0;
+  return 40 * count * count + count * outputs * kMebibyte / 2;
+}
+
+void AddProcesses(Dispatcher& dispatcher) {
+  const auto budget = std::make_shared<MemoryBudget>(1536 * kMebibyte, Seconds(10));
+  const auto budgeted = [budget](auto answer) {
+    return [budget, answer](const auto& request, auto& response, const Abandoned& abandoned) {
+      return budget->Run(WorkingMemory(request.observations()), abandoned,
+                         [&] { return answer(request, response, abandoned); });
+    };
+  };
+  dispatcher.Add<v1::ArcLengthRequest, v1::ArcLengthResponse>(kFixed<kBulkCost>,
+                                                              budgeted(wire::ArcLength));
+  dispatcher.Add<v1::KrigeRequest, v1::KrigeResponse>(kFixed<kBulkCost>, budgeted(wire::Krige));
+}
+
 void AddMetadata(const Repository& models, Dispatcher& dispatcher) {
   dispatcher.Add<oip::ServerMetadataRequest, oip::ServerMetadataResponse>(
       kFixed<kInlineCost>, [](const auto&, auto& response, const Abandoned&) {
@@ -137,8 +158,7 @@ void AddInfer(const Repository& models, Dispatcher& dispatcher) {
 void AddPredictionMethods(const Repository& repository, Dispatcher& dispatcher) {
   AddPredict(repository, dispatcher);
   AddDescriptions(repository, dispatcher);
-  dispatcher.Add<v1::ArcLengthRequest, v1::ArcLengthResponse>(kFixed<kBulkCost>, wire::ArcLength);
-  dispatcher.Add<v1::KrigeRequest, v1::KrigeResponse>(kFixed<kBulkCost>, wire::Krige);
+  AddProcesses(dispatcher);
 }
 
 void AddInferenceMethods(const Repository& repository, Dispatcher& dispatcher) {
