@@ -7,6 +7,8 @@
 
 #include "benchmark/benchmark.h"
 #include "curvegp/core/gp/blas.h"
+#include "curvegp/core/gp/cholesky.h"
+#include "curvegp/core/gp/gram.h"
 #include "curvegp/core/models/families/surface_warp.h"
 #include "or_exit.h"
 
@@ -19,7 +21,10 @@ std::shared_ptr<const SurfaceWarp> MakeWarp(const Layout& layout, const Matrix& 
 
 Matrix Covariance(const SurfaceWarp& warp, const Vector& parameters, const Matrix& reduced) {
   const Matrix features = warp.Apply(parameters, reduced).features;
-  return features.transpose() * features;
+  Matrix covariance = Matrix::Zero(features.cols(), features.cols());
+  Gram({.joint = {{{.kind = KernelKind::kLinear, .variance = 1}}}}, features).AddTo(covariance);
+  Symmetrize(covariance);
+  return covariance;
 }
 
 void Run(const std::string& table, double value_lengthscale, double position_lengthscale,

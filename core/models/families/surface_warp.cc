@@ -73,7 +73,8 @@ SurfaceWarp::SurfaceWarp(const Layout& layout, size_t curve, const Matrix& input
       kernel_(std::move(kernel)),
       values_(std::move(values)),
       positions_(std::move(positions)),
-      weights_(layout.axes()[curve].weights()) {
+      weights_(layout.axes()[curve].weights()),
+      to_coefficients_(ChebyshevTransform(values_.nodes.size())) {
   const double low = Rows(inputs, rows_).minCoeff();
   const double high = Rows(inputs, rows_).maxCoeff();
   center_ = (low + high) / 2;
@@ -89,12 +90,11 @@ SurfaceWarp::SurfaceWarp(const Layout& layout, size_t curve, const Matrix& input
 Matrix SurfaceWarp::Reduce(const Matrix& inputs) const {
   const Index nodes = values_.nodes.size();
   const PackedMatrix integrate(position_basis_.transpose() * weights_.asDiagonal());
-  const Matrix to_lagrange = ChebyshevTransform(nodes);
   Matrix reduced(integrate.rows() * nodes, inputs.cols());
   for (Index i = 0; i < inputs.cols(); ++i) {
     const Vector x = (Rows(inputs, rows_).col(i).array() - center_) / half_range_;
-    Matrix::Map(reduced.col(i).data(), integrate.rows(), nodes).noalias() =
-        (integrate * ChebyshevPolynomials(x, nodes)) * to_lagrange;
+    integrate.MultiplyInto(ChebyshevPolynomials(x, nodes),
+                           Matrix::Map(reduced.col(i).data(), integrate.rows(), nodes));
   }
   return reduced;
 }
@@ -109,16 +109,17 @@ Warp::Output SurfaceWarp::Apply(const VectorView& parameters, const Matrix& redu
   const Vector of_values = parameters.head(parameters.size() / 2);
   const Vector of_positions = parameters.tail(parameters.size() / 2);
   const Matrix rx = Root(values_, of_values);
+  const Matrix series = to_coefficients_ * rx;
   const Matrix rt = Root(positions_, of_positions);
   const auto phi = [&reduced, rows = rt.rows(), cols = rx.rows()](Index i) {
     return Matrix::Map(reduced.col(i).data(), rows, cols);
   };
 
-  // Phi_i Rx, side by side, so that Rt meets them all in one product.
+  // Phi_i C Rx, side by side, so that Rt meets them all in one product.
   const Index count = reduced.cols();
   const auto halfway = std::make_shared<Matrix>(rt.rows(), rx.cols() * count);
   for (Index i = 0; i < count; ++i) {
-    halfway->middleCols(i * rx.cols(), rx.cols()).noalias() = phi(i) * rx;
+    halfway->middleCols(i * rx.cols(), rx.cols()).noalias() = phi(i) * series;
   }
   Matrix features = PackedMatrix(rt.transpose()) * *halfway;
   features.resize(rt.cols() * rx.cols(), count);
@@ -126,12 +127,12 @@ Warp::Output SurfaceWarp::Apply(const VectorView& parameters, const Matrix& redu
   const auto pullback = [=, this](const Matrix& by_features) {
     const auto by_products = Matrix::Map(by_features.data(), rt.cols(), rx.cols() * count);
     const Matrix by_halfway = PackedMatrix(rt) * by_products;
-    Matrix by_rx = Matrix::Zero(rx.rows(), rx.cols());
+    Matrix by_series = Matrix::Zero(rx.rows(), rx.cols());
     for (Index i = 0; i < count; ++i) {
-      by_rx.noalias() += phi(i).transpose() * by_halfway.middleCols(i * rx.cols(), rx.cols());
+      by_series.noalias() += phi(i).transpose() * by_halfway.middleCols(i * rx.cols(), rx.cols());
     }
     Vector gradient(2 * of_values.size());
-    gradient << PullbackRoot(values_, of_values, rx, by_rx),
+    gradient << PullbackRoot(values_, of_values, rx, to_coefficients_.transpose() * by_series),
         PullbackRoot(positions_, of_positions, rt, *halfway * by_products.transpose());
     return gradient;
   };

@@ -1,10 +1,11 @@
 // GP-FGAM's features as a function of the kernels' hyperparameters. See integral_map.h.
 //
-// With L the Lagrange polynomials of the nodes, each curve is reduced once to
+// With L the Lagrange and T the Chebyshev polynomials, each curve is reduced once to
 //
-//   Phi_i[b, a] = sum_s w_s L_b(s) L_a(X_i(s)),
+//   Phi_i[b, a] = sum_s w_s L_b(s) T_a(X_i(s)),
 //
-// and its features for kernels Kt = Rt Rt^T and Kx = Rx Rx^T on the nodes are Rt^T Phi_i Rx.
+// and its features for kernels Kt = Rt Rt^T and Kx = Rx Rx^T on the nodes are Rt^T Phi_i C Rx,
+// where C turns values at the nodes into Chebyshev coefficients.
 #pragma once
 
 #include <memory>
@@ -58,6 +59,7 @@ class SurfaceWarp : public Warp {
   Vector weights_;
   // Entry (s, b) is L_b(s).
   Matrix position_basis_;
+  Matrix to_coefficients_;
 };
 
 }  // namespace curvegp
