@@ -51,6 +51,8 @@ Span Coordinates::Add(Span rows, std::optional<PackedMatrix> weights) {
 }
 
 void Coordinates::Balance(Span curve, const Vector& weights) {
+  // A curve that never varies has no components.
+  if (curve.size == 0) return;
   Vector base = Rows(stddev_, curve);
   if (weights.size() > 0) base.array() *= weights.array();
   Rows(base_, curve) = base.stableNormalized();

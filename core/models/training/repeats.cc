@@ -109,6 +109,7 @@ Vector Lengths(const std::vector<Edge>& edges) {
 std::vector<Edge> Series(const Matrix& positions) {
   constexpr double kStepShare = 0.12;
   constexpr double kJumpShare = 0.4;
+  constexpr double kJumpSteps = 12;
   const Index rows = positions.cols();
   std::vector<Edge> steps;
   for (Index row = 1; row < rows; ++row) {
@@ -120,7 +121,8 @@ std::vector<Edge> Series(const Matrix& positions) {
       step > kCloser * Quantile(Lengths(SpanningTree(positions)), 0.5)) {
     return {};
   }
-  std::erase_if(steps, [&](const Edge& edge) { return edge.length > kJumpShare * apart; });
+  const double jump = std::min(kJumpSteps * step, kJumpShare * apart);
+  std::erase_if(steps, [&](const Edge& edge) { return edge.length > jump; });
   for (Edge& edge : steps) edge.length = 0;
   return Small(Connect(rows, steps), rows, 2) ? steps : std::vector<Edge>();
 }

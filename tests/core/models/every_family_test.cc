@@ -78,6 +78,22 @@ TEST_P(EveryFamily, FitsEightSamplesWithRepeatsAConstantPointAndNoNoise) {
   }
 }
 
+TEST_P(EveryFamily, FitsVeryShortCurvesBesideOneThatNeverVaries) {
+  for (const double end : {0.03, 0.06, 0.3}) {
+    for (const bool flat : {false, true}) {
+      Dataset data = Cosines(12, 1, 0.1, Energy);
+      for (Sample& sample : data.samples) {
+        sample.curves[0].name = "live";
+        if (flat) sample.curves.push_back({"flat", EvenGrid(41, 0, 1), std::vector<double>(41, 0)});
+      }
+      const Model model = MustTrain(data, {.model = GetParam(), .ranges = {.keep = {{0, end}}}});
+      ASSERT_OK_AND_ASSIGN(const StoredModel loaded, DecodeModel(*EncodeModel(model)));
+      EXPECT_GT(MustPredict(loaded.model, data.samples)[0].estimates[0].stddev, 0);
+      EXPECT_OK(loaded.model.Explain());
+    }
+  }
+}
+
 TEST_P(EveryFamily, TakesAnyKernel) {
   const Dataset data = Cosines(25, 1, 0.1, Energy);
   for (const char* kernel : {"matern12", "rq * periodic + poly", "se(lengthscale=0.7)"}) {
