@@ -16,7 +16,7 @@ curvegp_library(serving
     repository.cc
     scheduler.cc
     work_queue.cc
-  PUBLIC curvegp::core prometheus-cpp::core spdlog::spdlog Threads::Threads
+  PUBLIC curvegp::store prometheus-cpp::core spdlog::spdlog Threads::Threads
   PRIVATE absl::strings simdjson::simdjson)
 
 curvegp_library(server

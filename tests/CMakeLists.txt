@@ -28,5 +28,9 @@ add_subdirectory(core/store)
 add_subdirectory(server)
 add_subdirectory(wire)
 
-curvegp_library(served_models SOURCES served_models.cc PUBLIC curvegp::core)
+find_package(TBB REQUIRED)
+curvegp_library(served_models
+  SOURCES served_models.cc
+  PUBLIC curvegp::store
+  PRIVATE curvegp::simulation TBB::tbb)
 target_include_directories(curvegp_served_models PUBLIC ${PROJECT_SOURCE_DIR})

@@ -34,7 +34,8 @@ case ${1:-} in
     CURVEGP_BIN=$PWD/build-fuzz/bin /usr/bin/python3 -m pytest
     ;;
   thread)
-    build build-thread "-DCMAKE_CXX_FLAGS=-fsanitize=thread -gline-tables-only" serving_test
+    CXXFLAGS="-fsanitize=thread -gline-tables-only" \
+      build build-thread -DCMAKE_BUILD_TYPE=Unoptimised serving_test
     build-thread/bin/serving_test
     ;;
   fuzz)

@@ -5,11 +5,14 @@
 #include "curvegp/core/models/train.h"
 #include "curvegp/core/simulation/nir.h"
 #include "curvegp/core/store/model_file.h"
+#include "tbb/global_control.h"
 
 namespace curvegp {
 namespace {
 
 SmallModel TrainSmallModel(uint64_t seed) {
+  // ThreadSanitizer cannot see how Debian's TBB synchronises its threads.
+  const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
   const Simulation nir = SimulateNir(30, seed);
   const std::vector<double>& fat = nir.columns.at("fat");
   const Dataset data = {nir.samples, {{"fat", {fat.begin(), fat.end()}}}};

@@ -13,6 +13,6 @@ foreach(parser Table ReferenceTable Jcamp Gamry BioLogic ZView)
   target_compile_definitions(fuzz_${name} PRIVATE CURVEGP_PARSER=Read${parser})
 endforeach()
 
-curvegp_fuzzer(model_loader SOURCES model_loader.cc PRIVATE curvegp::core)
+curvegp_fuzzer(model_loader SOURCES model_loader.cc PRIVATE curvegp::core curvegp::messages)
 curvegp_fuzzer(requests SOURCES requests.cc PRIVATE curvegp::inference curvegp::served_models)
 curvegp_fuzzer(rest SOURCES rest.cc PRIVATE curvegp::inference curvegp::served_models)

@@ -5,6 +5,7 @@
 
 #include "curvegp/core/gp/blas.h"
 #include "curvegp/core/store/model_file.h"
+#include "google/protobuf/stubs/logging.h"
 
 namespace curvegp {
 namespace {
@@ -31,6 +32,7 @@ void Use(const Model& model) {
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   static const absl::Status blas = curvegp::PrepareBlas();
+  const google::protobuf::LogSilencer silence;
   const absl::StatusOr<curvegp::Model> model = curvegp::DecodeModelMessage({data, size});
   if (model.ok()) curvegp::Use(*model);
   return 0;

@@ -35,7 +35,7 @@ def requests() -> list[bytes]:
         inputs=[
             tensor(name, data, contents={"fp64_contents": data}) for name, data in SPARSE.items()
         ],
-        parameters={"level": {"string_param": "0.5"}},
+        parameters={"level": protos.message_type("inference.InferParameter")(string_param="0.5")},
         outputs=[{"name": "note"}],
     )
     binary = infer(inputs=[tensor("x", SPECTRUM)], raw_input_contents=[raw(SPECTRUM)])

@@ -54,8 +54,8 @@ def rich(tmp_path_factory, table):
 
 @pytest.fixture(scope="session")
 def costly(tmp_path_factory, table):
-    """Takes far longer to predict a batch than gRPC takes to carry it."""
-    return train(tmp_path_factory.mktemp("costly"), table, 4, samples=1000)
+    """Reads only 850 to 870 nm, so a batch takes far longer to predict than to carry."""
+    return train(tmp_path_factory.mktemp("costly"), table, 4, "--range", "850:870", samples=1000)
 
 
 @pytest.fixture

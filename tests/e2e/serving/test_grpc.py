@@ -124,14 +124,14 @@ def test_streams_past_the_limit_are_refused_until_one_closes(start):
 def test_an_expired_batch_is_not_finished(start, curves):
     server = start()
     stub = Stub(server.address)
-    request = predict_request("fat", curves).SerializeToString() * 2500
+    request = predict_request("fat", curves).SerializeToString() * 1000
     begin = time.monotonic()
     stub.Predict(request)
     taken = time.monotonic() - begin
     for share in (0.1, 0.2, 0.3):
         assert outcome(stub.Predict, request, timeout=share * taken).startswith("DEADLINE")
     time.sleep(taken)
-    assert metrics(server)['curvegp_samples_total{model="fat",outcome="ok"}'] == 50_000
+    assert metrics(server)['curvegp_samples_total{model="fat",outcome="ok"}'] == 20_000
 
 
 def test_grpcurl_needs_no_proto_files(tool, server, curves, first):

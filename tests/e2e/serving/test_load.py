@@ -106,13 +106,15 @@ def test_a_rolling_restart_of_three_replicas_loses_no_call(replicas, curves, fir
 def test_overload_is_shed_and_the_server_recovers(start, models, curves, costly):
     costly.publish(models / "costly.cgp")
     server = start("--threads", 1, "--max-wait", 0.1)
-    request = predict_request("costly", curves)
+    request = predict_request("costly", [curve[:11] for curve in curves * 5])
+    for sample in request.samples:
+        sample.curves[0].grid.extend(range(850, 871, 2))
     capacity = load(server.address, request, "--in-flight", 2, "--seconds", 1).rate
     before = memory_mib(server)
     flood = load(server.address, request, "--rate", 10 * capacity, "--seconds", 20 if SOAK else 1)
     after = load(server.address, request, "--calls", 20)
     peak = memory_mib(server, "VmHWM")
-    print(f"capacity {capacity:.0f}/s; {flood.rate:.0f}/s answered, {flood.failures}")
+    print(f"capacity {capacity:.0f}/s; {flood.answered} answered in {flood.seconds:.1f} s, {flood.failures}")
     print(f"p99 {flood.p99:.3f} s, slowest {flood.slowest:.3f} s; then {after.slowest:.4f} s")
     print(f"memory {before:.1f} MiB before, {peak:.1f} at most")
     assert set(flood.failures) == {"RESOURCE_EXHAUSTED"}
