@@ -22,7 +22,7 @@ def tensor(name: str, values: list[float], **fields: Any) -> dict[str, Any]:
 
 
 def models() -> list[bytes]:
-    files = sorted((programs.ROOT / "tests" / "fixtures").glob("*.cgp"))
+    files = sorted((programs.ROOT / "tests" / "fixtures").rglob("*.cgp"))
     return [file.read_bytes()[MODEL_HEADER_BYTES:] for file in files]
 
 

@@ -121,17 +121,18 @@ def test_streams_past_the_limit_are_refused_until_one_closes(start):
     eventually(lambda: open_another() == "OK")
 
 
-def test_an_expired_batch_is_not_finished(start, curves):
+def test_an_expired_batch_is_not_finished(start, models, curves, costly):
+    costly.publish(models / "costly.cgp")
     server = start()
     stub = Stub(server.address)
-    request = predict_request("fat", curves).SerializeToString() * 1000
-    begin = time.monotonic()
-    stub.Predict(request)
-    taken = time.monotonic() - begin
-    for share in (0.1, 0.2, 0.3):
-        assert outcome(stub.Predict, request, timeout=share * taken).startswith("DEADLINE")
-    time.sleep(taken)
-    assert metrics(server)['curvegp_samples_total{model="fat",outcome="ok"}'] == 20_000
+    stub.ListModels({})
+    one = predict_request("costly", [curves[0][:11]])
+    one.samples[0].curves[0].grid.extend(range(850, 871, 2))
+    seconds_of_work = one.SerializeToString() * 100_000
+    assert outcome(stub.Predict, seconds_of_work, timeout=0.2).startswith("DEADLINE")
+    series = 'curvegp_calls_total{{code="{}",method="Predict"}}'.format
+    eventually(lambda: metrics(server).keys() & {series("DEADLINE_EXCEEDED"), series("CANCELLED")})
+    assert metrics(server)['curvegp_samples_total{model="costly",outcome="ok"}'] == 0
 
 
 def test_grpcurl_needs_no_proto_files(tool, server, curves, first):
