@@ -117,8 +117,12 @@ absl::StatusOr<TimePosterior> TimePosterior::Condition(TimeKernel kernel,
 }
 
 Vector TimePosterior::Mean(const Matrix& cross, const Matrix& basis) const {
-  // Lazily, because BLAS refuses the empty matrices of a prior.
-  return cross.transpose().lazyProduct(fit_.weights) + basis.lazyProduct(fit_.coefficients);
+  // A prior has no observations, and often no drift. Eigen would offset an empty matrix's null
+  // data.
+  Vector mean = Vector::Zero(cross.cols());
+  if (cross.size() > 0) mean += cross.transpose().lazyProduct(fit_.weights);
+  if (basis.size() > 0) mean += basis.lazyProduct(fit_.coefficients);
+  return mean;
 }
 
 Vector TimePosterior::Mean(const Sites& sites) const {
