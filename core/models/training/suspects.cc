@@ -10,7 +10,7 @@ namespace {
 
 // In standard deviations.
 constexpr double kWild = 8;
-constexpr double kSuspect = 4;
+constexpr double kSuspect = 3.3;
 constexpr double kBlunder = 7;
 // In standard deviations of the target. A smaller error does no harm, whatever its cause.
 constexpr double kMaterial = 0.15;

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <map>
 
+#include "curvegp/core/curves/spread.h"
 #include "curvegp/core/models/training/selection.h"
 #include "curvegp/core/models/training/suspects.h"
 #include "curvegp/core/models/training/weighing.h"
@@ -32,6 +33,14 @@ RowList Distinct(const TrainingTable& table, const TrainingTable::Column& column
 double HeldOutRmse(const Marginals& held_out, const TargetScale& scale, const Vector& references) {
   const Vector medians = held_out.mean.unaryExpr([&](double mean) { return scale.ToTarget(mean); });
   return std::sqrt((medians - references).cwiseAbs2().mean());
+}
+
+// A model is surest near its training curves, but a new specimen can look familiar and still
+// differ. The fewer specimens there were to show that, the more even the intervals are made.
+double EvenVariance(const Task& task, const Marginals& held_out) {
+  constexpr double kGroupsForHalfTrust = 15;
+  return Quantile(held_out.variance, 0.5) * kGroupsForHalfTrust /
+         static_cast<double>(task.groups.size());
 }
 
 CandidateInfo Describe(const Candidate& candidate, double held_out_rmse) {
@@ -93,7 +102,9 @@ absl::StatusOr<TrainedTarget> TrainTarget(const TrainingTable& table,
             .groups = Restrict(table.groups, rows)};
   if (task.groups.size() < 2) return InvalidArgument("it is known in only one group of rows");
   CURVEGP_ASSIGN_OR_RETURN(const std::vector<Candidate> candidates, Select(task, plan, progress));
-  const Marginals held_out = AverageHeldOut(candidates);
+  Marginals held_out = AverageHeldOut(candidates);
+  const double even_variance = EvenVariance(task, held_out);
+  held_out.variance.array() += even_variance;
   const Calibration calibration =
       Calibration::Fit(kSelectionAllowance * WithoutBlunders(Standardized(task.targets, held_out)),
                        std::ssize(task.groups));
@@ -108,6 +119,7 @@ absl::StatusOr<TrainedTarget> TrainTarget(const TrainingTable& table,
         Describe(candidate, HeldOutRmse(candidate.held_out, scale, references)));
     if (candidate.weight == 0) continue;
     CURVEGP_ASSIGN_OR_RETURN(Member member, MakeMember(task, candidate));
+    member.noise_variance += even_variance;
     target.model.members.push_back(std::move(member));
   }
 
