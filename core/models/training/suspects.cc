@@ -1,6 +1,7 @@
 #include "curvegp/core/models/training/suspects.h"
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "curvegp/core/curves/spread.h"
@@ -10,7 +11,6 @@ namespace {
 
 // In standard deviations.
 constexpr double kWild = 8;
-constexpr double kSuspect = 3.3;
 constexpr double kBlunder = 7;
 // In standard deviations of the target. A smaller error does no harm, whatever its cause.
 constexpr double kMaterial = 0.15;
@@ -26,6 +26,12 @@ double RobustStddev(const Vector& residuals) { return Quantile(residuals.cwiseAb
 double Threshold(const Vector& residuals, double stddevs) {
   return std::max(stddevs * RobustStddev(residuals),
                   Quantile(residuals.cwiseAbs(), 1 - kLargestShare));
+}
+
+// What the largest of this many Gaussian residuals exceeds about one time in twenty. A few rows
+// leave the scale itself in doubt, hence the floor.
+double SuspectStddevs(Index rows) {
+  return std::max(3.3, std::sqrt(2 * std::log(static_cast<double>(rows))) + 0.45);
 }
 
 }  // namespace
@@ -59,7 +65,7 @@ Vector Suspects::Revise(const Marginals& held_out, double noise_variance) {
 
   const Vector standardized = Standardized(targets_, held_out);
   // A fit that is better than it believes, as on a noise-free target, accuses nobody.
-  const double threshold = std::max(Threshold(standardized, kSuspect), 2.0);
+  const double threshold = std::max(Threshold(standardized, SuspectStddevs(targets_.size())), 2.0);
   const Eigen::ArrayX<bool> doubted =
       standardized.array().abs() > threshold && errors > kMaterial && !acquitted_;
   first_errors_ = doubted.select(first_errors_.isInf().select(errors, first_errors_), HUGE_VAL);
@@ -70,11 +76,13 @@ Vector Standardized(const Vector& targets, const Marginals& held_out) {
   return (targets - held_out.mean).cwiseQuotient(held_out.variance.cwiseSqrt());
 }
 
-Vector WithoutBlunders(const Vector& standardized) {
+Vector WithoutBlunders(const Vector& standardized, const Vector& inflation) {
   const double threshold = Threshold(standardized, kBlunder);
   std::vector<double> kept;
-  std::copy_if(standardized.begin(), standardized.end(), std::back_inserter(kept),
-               [&](double residual) { return std::abs(residual) <= threshold; });
+  for (Index i = 0; i < standardized.size(); ++i) {
+    if (inflation[i] == 1 || std::abs(standardized[i]) <= threshold)
+      kept.push_back(standardized[i]);
+  }
   return AsVector(kept);
 }
 

@@ -36,7 +36,8 @@ class Suspects {
 // Each held-out residual in units of its own standard deviation.
 Vector Standardized(const Vector& targets, const Marginals& held_out);
 
-// Without those too large for even a heavy tail: blunders say nothing about a new sample.
-Vector WithoutBlunders(const Vector& standardized);
+// Without the doubted ones that are too large for even a heavy tail: blunders say nothing about a
+// new sample.
+Vector WithoutBlunders(const Vector& standardized, const Vector& inflation);
 
 }  // namespace curvegp

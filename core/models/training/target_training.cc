@@ -105,9 +105,9 @@ absl::StatusOr<TrainedTarget> TrainTarget(const TrainingTable& table,
   Marginals held_out = AverageHeldOut(candidates);
   const double even_variance = EvenVariance(task, held_out);
   held_out.variance.array() += even_variance;
-  const Calibration calibration =
-      Calibration::Fit(kSelectionAllowance * WithoutBlunders(Standardized(task.targets, held_out)),
-                       std::ssize(task.groups));
+  const Calibration calibration = Calibration::Fit(
+      kSelectionAllowance * WithoutBlunders(Standardized(task.targets, held_out), task.inflation),
+      std::ssize(task.groups));
 
   TrainedTarget target{.model = {scale, {}, calibration},
                        .info = {.name = column.name,
