@@ -10,9 +10,9 @@ from tests import programs
 from tests.bench import peers
 from tests.bench.curves import Curves, spectra
 from tests.bench.measure import Comparison, google_benchmarks, seconds_per_call
+from tests.bench.sklearn_server import SINGLE_KERNEL
 
 BATCH = 1000
-EQUAL_MODEL = ("--model", "curve", "--kernel", "se", "--preprocess", "raw")
 
 
 def our_seconds(train: Curves, new: Curves, *flags: str) -> tuple[float, float]:
@@ -32,7 +32,7 @@ def run() -> Iterator[Comparison]:
     gp = peers.fit_gp(train.x, train.y)
     peer_one = seconds_per_call(lambda: gp.predict(blends.x[:1], return_std=True))
     peer_each = seconds_per_call(lambda: gp.predict(blends.x, return_std=True)) / BATCH
-    one, each = our_seconds(train, blends, *EQUAL_MODEL)
+    one, each = our_seconds(train, blends, *SINGLE_KERNEL)
     default_one, default_each = our_seconds(train, blends)
     for work, ours, peer, target in [
         (f"Predict one curve, {source}", one, peer_one, 15),
