@@ -8,7 +8,7 @@ constexpr int kBulkPatience = 20;
 // With more threads than cores, the kernel shares time between huge jobs and the modest ones behind
 // them. Their low priority keeps them out of the way of the other lanes.
 constexpr int kSpareBulkThreads = 16;
-constexpr int kBulkNiceness = 5;
+constexpr int kBulkNiceness = 10;
 
 }  // namespace
 

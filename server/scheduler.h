@@ -7,7 +7,7 @@ namespace curvegp::server {
 
 // A job's cost is counted in multiplications, of which a core does several billion a second.
 // Up to this, a job takes about as long as handing it to another thread and back.
-inline constexpr size_t kInlineCost = 500'000;
+inline constexpr size_t kInlineCost = 1'000'000;
 // Up to this, it takes milliseconds.
 inline constexpr size_t kQuickCost = 100'000'000;
 inline constexpr size_t kBulkCost = kQuickCost + 1;

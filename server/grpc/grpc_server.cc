@@ -87,8 +87,7 @@ absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(const Address& add
 
   parts->port.queue = parts->queue.get();
   for (Service& service : parts->services) service.Serve(parts->port);
-  // More would spend their time waking each other: on two cores, two are a third slower than one.
-  for (int i = 0; i < (backend.options.threads + 1) / 2; ++i) {
+  for (int i = 0; i < backend.options.threads; ++i) {
     parts->threads.emplace_back(RunContinuations, parts->queue.get());
   }
   return std::unique_ptr<GrpcServer>(new GrpcServer(std::move(parts)));

@@ -57,8 +57,7 @@ int main(int argc, char** argv) {
   const auto server = builder.BuildAndStart();
   if (!server) return 1;
   std::vector<std::jthread> threads;
-  // As many as curvegp-server has on the network.
-  for (unsigned i = 0; i < (std::thread::hardware_concurrency() + 1) / 2; ++i) {
+  for (unsigned i = 0; i < std::thread::hardware_concurrency(); ++i) {
     threads.emplace_back(curvegp::Serve, std::ref(service), queue.get());
   }
 }
