@@ -28,7 +28,7 @@ Profile Sensitivity(const ModelParts& parts, const TargetModel& target, size_t c
   };
   const Vector before = medians(parts.examples);
 
-  const std::vector<Index> points = Thin(AllRows(axis.size()), kMostPositions);
+  const std::vector<Index> points = Evenly(axis.size(), kMostPositions);
   const double width = static_cast<double>(axis.size()) / static_cast<double>(points.size());
   const Eigen::ArrayXd along = Eigen::ArrayXd::LinSpaced(axis.size(), 0, axis.size() - 1);
   Profile profile{.kind = Profile::Kind::kSensitivity, .curve = axis.name()};

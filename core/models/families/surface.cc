@@ -47,7 +47,7 @@ Surface Draw(const Axis& axis, const Member& member, const Member::Term& term,
   const IntegralMap::Definition& range = map.definition();
   const Vector x =
       range.center + range.half_range * Vector::LinSpaced(kSurfaceValues, -1, 1).array();
-  const RowList points = Thin(AllRows(axis.size()), kSurfacePositions);
+  const RowList points = Evenly(axis.size(), kSurfacePositions);
   Matrix mean(points.size(), x.size());
   Matrix stddev(points.size(), x.size());
   Surface surface{.curve = axis.name(), .x = ToStdVector(x)};

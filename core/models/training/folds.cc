@@ -39,6 +39,13 @@ RowList Thin(const RowList& rows, Index limit) {
   return kept;
 }
 
+RowList Evenly(Index count, Index limit) {
+  if (count <= limit) return AllRows(count);
+  RowList rows = AllRows(limit);
+  for (Index& row : rows) row = row * (count - 1) / (limit - 1);
+  return rows;
+}
+
 Groups GroupByLabel(const std::vector<Index>& labels) {
   Groups groups;
   std::unordered_map<Index, size_t> places;

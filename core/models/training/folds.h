@@ -24,6 +24,9 @@ RowList AllRows(Index count);
 // have.
 RowList Thin(const RowList& rows, Index limit);
 
+// At most `limit` of the rows 0 to `count` - 1, evenly spaced from the first to the last.
+RowList Evenly(Index count, Index limit);
+
 // Rows with equal labels, in order of first appearance.
 Groups GroupByLabel(const std::vector<Index>& labels);
 
