@@ -50,8 +50,11 @@ CLI::Option* AddChoice(CLI::App& parser, const std::string& flag, Choice& chosen
 }
 
 CLI::Validator Parses(auto parse) {
-  return {[parse](const std::string& text) { return std::string(parse(text).status().message()); },
-          ""};
+  const auto complaint = [parse](const std::string& text) {
+    const absl::Status status = parse(text).status();
+    return std::string(Message(status));
+  };
+  return {complaint, ""};
 }
 
 void AddColumns(CLI::App& parser, TrainingFlags& flags) {

@@ -60,10 +60,11 @@ absl::StatusOr<std::string> EncodeModel(const Model& model) {
     return absl::ResourceExhaustedError(
         "the model is over the file's limit of 2 GiB. Train fewer targets in one model.");
   }
+  const std::string_view bytes = file;
   auto* header = reinterpret_cast<unsigned char*>(file.data());
   boost::endian::store_little_u32(header + kVersionAt, kFormatVersion);
-  boost::endian::store_little_u64(
-      header + kChecksumAt, Checksum(std::string_view(file).substr(kHeaderSize), kFormatVersion));
+  boost::endian::store_little_u64(header + kChecksumAt,
+                                  Checksum(bytes.substr(kHeaderSize), kFormatVersion));
   return file;
 }
 
