@@ -102,6 +102,11 @@ void AddModelChoices(CLI::App& parser, TrainOptions& options) {
   parser.add_option_function<std::string>("--bounds", set_bounds, "The bounds of logit")
       ->type_name("LO:HI")
       ->default_str("0:100");
+  AddChoice(parser, "--solver", options.solver,
+            {{"auto", SolverKind::kAutomatic},
+             {"exact", SolverKind::kExact},
+             {"low-rank", SolverKind::kLowRank}},
+            fmt::format("auto is exact for up to {} samples", kMostRowsForExact));
   parser.add_option("--seed", options.seed, "Seeds the restarts")->capture_default_str();
 }
 

@@ -33,12 +33,6 @@ double CubicBSpline(double x) {
   return (cubed(2 - std::abs(x)) - 4 * cubed(1 - std::abs(x))) / 6;
 }
 
-Matrix GramOfColumns(const auto& columns) {
-  Matrix gram = Matrix::Zero(columns.cols(), columns.cols());
-  gram.selfadjointView<Eigen::Lower>().rankUpdate(columns.transpose());
-  return gram;
-}
-
 }  // namespace
 
 Matrix CosineBasis(const Axis& axis, Index count) {

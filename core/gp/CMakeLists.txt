@@ -3,10 +3,12 @@ curvegp_library(gp
     blas.cc
     cholesky.cc
     evidence.cc
+    exact_solver.cc
     expression_values.cc
     gram.cc
     kernel.cc
     kernel_expression.cc
+    low_rank_solver.cc
     noise.cc
     optimizer.cc
     packed_matrix.cc

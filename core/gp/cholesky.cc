@@ -1,6 +1,8 @@
 #include "curvegp/core/gp/cholesky.h"
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 
 #include "curvegp/core/status.h"
 #include "lapack.h"
@@ -11,6 +13,10 @@ namespace {
 // LAPACK insists on a leading dimension of at least 1, even for an empty matrix.
 int Stride(const Matrix& matrix) { return std::max(1, static_cast<int>(matrix.rows())); }
 
+absl::Status NotDefinite() {
+  return InvalidArgument("the covariance matrix is not positive definite");
+}
+
 }  // namespace
 
 absl::StatusOr<Cholesky> Cholesky::Factor(Matrix symmetric) {
@@ -19,10 +25,24 @@ absl::StatusOr<Cholesky> Cholesky::Factor(Matrix symmetric) {
   int failure = 0;
   LAPACK_dpotrf("L", &size, symmetric.data(), &stride, &failure);
   // A NaN anywhere in a row reaches that row's diagonal entry.
-  if (failure != 0 || !symmetric.diagonal().allFinite()) {
-    return InvalidArgument("the covariance matrix is not positive definite");
-  }
+  if (failure != 0 || !symmetric.diagonal().allFinite()) return NotDefinite();
   return Cholesky(std::move(symmetric));
+}
+
+absl::StatusOr<Cholesky::Pivoted> Cholesky::FactorSpanning(Matrix symmetric, double variance) {
+  const int size = static_cast<int>(symmetric.rows());
+  const int stride = Stride(symmetric);
+  if (!symmetric.diagonal().allFinite()) return NotDefinite();
+  std::vector<int> pivots(size);
+  Vector work(2 * symmetric.rows());
+  int rank = 0;
+  int deficient = 0;
+  LAPACK_dpstrf("L", &size, symmetric.data(), &stride, pivots.data(), &rank, &variance, work.data(),
+                &deficient);
+  if (rank == 0) return NotDefinite();
+  std::vector<Index> rows(rank);
+  for (int k = 0; k < rank; ++k) rows[k] = pivots[k] - 1;
+  return Pivoted{std::move(rows), Cholesky(symmetric.topLeftCorner(rank, rank))};
 }
 
 double Cholesky::LogDeterminant() const { return 2 * factor_.diagonal().array().log().sum(); }
@@ -56,6 +76,11 @@ Matrix Cholesky::Inverse() && {
   LAPACK_dpotri("L", &size, factor_.data(), &stride, &singular);
   Symmetrize(factor_);
   return std::move(factor_);
+}
+
+double NegativeLogDensity(Index size, double squared_distance, double log_determinant) {
+  const double constant = static_cast<double>(size) * std::log(2 * std::numbers::pi);
+  return (squared_distance + log_determinant + constant) / 2;
 }
 
 void Symmetrize(Matrix& square) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "absl/status/statusor.h"
 #include "curvegp/core/matrix.h"
 
@@ -10,6 +12,11 @@ class Cholesky {
  public:
   // Reads the lower triangle. InvalidArgument if it is not finite and positive definite.
   static absl::StatusOr<Cholesky> Factor(Matrix symmetric);
+
+  // The same for a semi-definite matrix, on rows that give every other's value to within
+  // `variance`. They are taken in order of the variance that is left to each.
+  struct Pivoted;
+  static absl::StatusOr<Pivoted> FactorSpanning(Matrix symmetric, double variance);
 
   Index size() const { return factor_.rows(); }
   double LogDeterminant() const;
@@ -33,6 +40,14 @@ class Cholesky {
   // Only the lower triangle has meaning.
   Matrix factor_;
 };
+
+struct Cholesky::Pivoted {
+  std::vector<Index> rows;
+  Cholesky cholesky;
+};
+
+// Of a Gaussian vector, from its squared Mahalanobis distance and its covariance's determinant.
+double NegativeLogDensity(Index size, double squared_distance, double log_determinant);
 
 // Copies the lower triangle over the upper.
 void Symmetrize(Matrix& square);

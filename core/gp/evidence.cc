@@ -2,7 +2,6 @@
 
 #include "curvegp/core/gp/cholesky.h"
 #include "curvegp/core/gp/gram.h"
-#include "curvegp/core/gp/posterior.h"
 #include "curvegp/core/status.h"
 
 namespace curvegp {
@@ -35,18 +34,18 @@ absl::StatusOr<double> Evidence::operator()(const Vector& point, Vector& gradien
   const Setting setting = At(point);
   std::vector<Warp::Output> warped(terms_.size());
   std::vector<Gram> grams;
-  Matrix covariance = Matrix::Constant(targets_.size(), targets_.size(), kMeanVariance);
   for (size_t t = 0; t < terms_.size(); ++t) {
     const Term& term = terms_[t];
     if (term.warp) warped[t] = term.warp->Apply(setting.terms[t].warp, term.inputs);
-    grams.emplace_back(setting.terms[t].kernel, term.warp ? warped[t].features : term.inputs)
-        .AddTo(covariance);
+    grams.emplace_back(setting.terms[t].kernel, term.warp ? warped[t].features : term.inputs);
   }
+  Matrix covariance = PriorCovariance(grams);
   noise_.AddTo(setting.noise, covariance);
 
   CURVEGP_ASSIGN_OR_RETURN(Cholesky cholesky, Cholesky::Factor(std::move(covariance)));
   const Vector alpha = cholesky.Solve(targets_);
-  const double value = NegativeLogLikelihood(cholesky, targets_, alpha);
+  const double value =
+      NegativeLogDensity(alpha.size(), targets_.dot(alpha), cholesky.LogDeterminant());
   Matrix weights = std::move(cholesky).Inverse();
   for (Index j = 0; j < alpha.size(); ++j) weights.col(j) = (weights.col(j) - alpha[j] * alpha) / 2;
 

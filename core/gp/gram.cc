@@ -10,7 +10,8 @@ constexpr Index kTile = 72;
 
 }  // namespace
 
-Gram::Gram(Kernel kernel, const MatrixView& features) : kernel_(std::move(kernel)) {
+Gram::Gram(Kernel kernel, const MatrixView& features)
+    : kernel_(std::move(kernel)), size_(features.cols()) {
   for (Index first = 0; first < features.cols(); first += kTile) {
     tiles_.emplace_back(features.middleCols(first, std::min(kTile, features.cols() - first)));
   }
@@ -45,6 +46,18 @@ Matrix Gram::Pullback(const Matrix& weights, bool moving, Eigen::Ref<Vector> by_
   }
   by_parameters = gradient.parameters;
   return by_features;
+}
+
+Matrix PriorCovariance(const std::vector<Gram>& terms) {
+  Matrix covariance = Matrix::Constant(terms.front().size(), terms.front().size(), kMeanVariance);
+  for (const Gram& term : terms) term.AddTo(covariance);
+  return covariance;
+}
+
+Matrix PriorCovariance(const std::vector<Kernel>& kernels, const std::vector<Features>& features) {
+  std::vector<Gram> terms;
+  for (size_t t = 0; t < kernels.size(); ++t) terms.emplace_back(kernels[t], features[t].values);
+  return PriorCovariance(terms);
 }
 
 }  // namespace curvegp

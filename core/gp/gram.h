@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "curvegp/core/gp/features.h"
 #include "curvegp/core/gp/kernel.h"
 
 namespace curvegp {
@@ -17,6 +18,8 @@ class Gram {
   // `kernel` has all its hyperparameters set.
   Gram(Kernel kernel, const MatrixView& features);
 
+  Index size() const { return size_; }
+
   // Adds to the lower triangle, and to some entries above it.
   void AddTo(Matrix& covariance) const;
 
@@ -26,7 +29,13 @@ class Gram {
 
  private:
   Kernel kernel_;
+  Index size_;
   std::vector<Points> tiles_;
 };
+
+// The constant plus each term, in the lower triangle.
+Matrix PriorCovariance(const std::vector<Gram>& terms);
+// The same from each kernel's features, of which only the values count.
+Matrix PriorCovariance(const std::vector<Kernel>& kernels, const std::vector<Features>& features);
 
 }  // namespace curvegp

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "absl/status/statusor.h"
-#include "curvegp/core/gp/cholesky.h"
-#include "curvegp/core/gp/noise.h"
+#include "curvegp/core/gp/features.h"
+#include "curvegp/core/gp/kernel.h"
 #include "curvegp/core/gp/packed_matrix.h"
 
 namespace curvegp {
@@ -12,15 +11,29 @@ struct Marginals {
   Vector variance;
 };
 
-// Exact Gaussian-process posterior: O(n^3) to condition, O(n^2) per variance.
+// What the prior says of some samples: the constant mean, and then each term as it is added.
+struct Queries {
+  Queries(Index basis_size, Index count);
+
+  void Add(const Kernel& kernel, const Points& basis, const Features& features);
+
+  // Each sample's covariances with the basis, as a column.
+  Matrix cross;
+  Marginals prior;
+};
+
+// A Gaussian-process posterior, from either solver. With k a query's covariances with the solver's
+// basis, its mean moves by weights . k and its variance falls by |whitener k|^2.
 // Immutable, so any number of threads may predict at once.
 class Posterior {
  public:
-  // `weights` is K^-1 y and `whitener` is L^-1, for K = L L^T.
+  // `whitener` is lower triangular.
   Posterior(Vector weights, const MatrixView& whitener)
       : weights_(std::move(weights)), whitener_(whitener) {}
 
-  // `cross` has one column per query. The variance excludes observation noise.
+  // The variance excludes observation noise.
+  Marginals Predict(const Queries& queries) const;
+  // The same for quantities of prior mean zero, such as one term's part.
   Marginals Predict(const Matrix& cross, const Vector& prior_variance) const;
 
   const Vector& weights() const { return weights_; }
@@ -30,21 +43,5 @@ class Posterior {
   Vector weights_;
   PackedMatrix whitener_;
 };
-
-struct Conditioned {
-  Posterior posterior;
-  double negative_log_likelihood;
-  // Each target as predicted from the other groups alone. The variance includes noise.
-  Marginals held_out;
-};
-
-// `covariance` includes noise, and its lower triangle is read. InvalidArgument if it is not
-// positive definite.
-absl::StatusOr<Conditioned> Condition(Matrix covariance, const Vector& targets,
-                                      const Groups& groups);
-
-// `weights` is K^-1 `targets`.
-double NegativeLogLikelihood(const Cholesky& cholesky, const Vector& targets,
-                             const Vector& weights);
 
 }  // namespace curvegp

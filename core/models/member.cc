@@ -1,7 +1,5 @@
 #include "curvegp/core/models/member.h"
 
-#include "curvegp/core/gp/gram.h"
-
 namespace curvegp {
 
 Features Apply(const FeatureMap& map, const Layout& layout, const Matrix& preprocessed) {
@@ -10,18 +8,11 @@ Features Apply(const FeatureMap& map, const Layout& layout, const Matrix& prepro
 
 Marginals Member::Predict(const Layout& layout, const Matrix& inputs) const {
   const Matrix preprocessed = preprocessor.Apply(inputs);
-  Matrix cross = Matrix::Constant(posterior.weights().size(), inputs.cols(), kMeanVariance);
-  Marginals prior{Vector::Zero(inputs.cols()), Vector::Constant(inputs.cols(), kMeanVariance)};
+  Queries queries(posterior.weights().size(), inputs.cols());
   for (const Term& term : terms) {
-    const Features features = Apply(term.map, layout, preprocessed);
-    cross += term.kernel.Cross(term.training, features.values);
-    prior.variance += term.kernel.Diagonal(features.values);
-    if (features.mean.size() > 0) prior.mean += features.mean;
-    if (features.unexplained.size() > 0) prior.variance += features.unexplained;
+    queries.Add(term.kernel, term.training, Apply(term.map, layout, preprocessed));
   }
-  Marginals marginals = posterior.Predict(cross, prior.variance);
-  marginals.mean += prior.mean;
-  return marginals;
+  return posterior.Predict(queries);
 }
 
 Marginals Member::PredictTerm(const Term& term, const Matrix& features) const {

@@ -27,7 +27,7 @@ struct Member {
   struct Term {
     FeatureMap map;
     Kernel kernel;
-    // The training samples' features.
+    // The features of the solver's basis: all training samples, or the inducing ones.
     Points training;
   };
 

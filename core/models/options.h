@@ -14,7 +14,10 @@ namespace curvegp {
 enum class MeanFunction { kConstant, kLinear };
 enum class BasisKind { kPrincipalComponents, kCosine, kBSpline };
 enum class CoefficientPrior { kGaussian, kLaplace };
+// Automatic is exact for up to kMostRowsForExact samples.
+enum class SolverKind { kAutomatic, kExact, kLowRank };
 
+inline constexpr Index kMostRowsForExact = 3000;
 inline constexpr int kMaxRestarts = 100;
 inline constexpr int kMaxComponents = 500;
 
@@ -53,6 +56,7 @@ struct TrainOptions {
   RangeFilter ranges = {};
   TargetTransform transform = {};
   FamilyOptions family = {};
+  SolverKind solver = SolverKind::kAutomatic;
   uint64_t seed = 0;
 
   // Called with the share of the work that is done, from one thread at a time.

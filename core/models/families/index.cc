@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "curvegp/core/gp/gram.h"
+#include "curvegp/core/gp/solver.h"
 #include "curvegp/core/models/families/coordinates.h"
 #include "curvegp/core/status.h"
 #include "curvegp/core/symmetric_eigen.h"
@@ -23,10 +23,9 @@ constexpr Index kProfilePoints = 61;
 absl::StatusOr<Posterior> PosteriorOf(const Kernel& kernel, const Matrix& features,
                                       const Vector& targets, const Noise& noise,
                                       const NoiseVariances& variances) {
-  Matrix covariance = Matrix::Constant(targets.size(), targets.size(), kMeanVariance);
-  Gram(kernel, features).AddTo(covariance);
-  noise.AddTo(variances, covariance);
-  CURVEGP_ASSIGN_OR_RETURN(Conditioned conditioned, Condition(std::move(covariance), targets, {}));
+  CURVEGP_ASSIGN_OR_RETURN(
+      Conditioned conditioned,
+      ExactSolver({kernel}, {{features}})->Condition({targets, noise, variances}, {}));
   return std::move(conditioned.posterior);
 }
 

@@ -1,12 +1,11 @@
 #include "curvegp/core/models/features/index_map.h"
 
-#include "curvegp/core/gp/gram.h"
-
 namespace curvegp {
 
-Marginals Link::At(const Matrix& queries) const {
-  return posterior.Predict(kernel.Cross(indices, queries).array() + kMeanVariance,
-                           kernel.Diagonal(queries).array() + kMeanVariance);
+Marginals Link::At(const Matrix& points) const {
+  Queries queries(indices.size(), points.cols());
+  queries.Add(kernel, indices, {points});
+  return posterior.Predict(queries);
 }
 
 Features IndexMap::Apply(const Layout&, const Matrix& inputs) const {

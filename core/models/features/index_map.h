@@ -18,7 +18,7 @@ struct Link {
   Points indices;
   Posterior posterior;
 
-  Marginals At(const Matrix& queries) const;
+  Marginals At(const Matrix& points) const;
 };
 
 struct IndexMap {

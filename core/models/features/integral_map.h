@@ -7,8 +7,8 @@
 #pragma once
 
 #include "curvegp/core/curves/layout.h"
+#include "curvegp/core/gp/features.h"
 #include "curvegp/core/gp/kernel.h"
-#include "curvegp/core/models/features/features.h"
 
 namespace curvegp {
 

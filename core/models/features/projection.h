@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "curvegp/core/curves/layout.h"
+#include "curvegp/core/gp/features.h"
 #include "curvegp/core/gp/packed_matrix.h"
-#include "curvegp/core/models/features/features.h"
 
 namespace curvegp {
 

@@ -1,6 +1,5 @@
 #include "curvegp/core/models/training/candidate.h"
 
-#include "curvegp/core/gp/gram.h"
 #include "curvegp/core/models/train.h"
 #include "curvegp/core/status.h"
 #include "tbb/parallel_for.h"
@@ -9,20 +8,21 @@ namespace curvegp {
 namespace {
 
 constexpr Index kRefits = 4;
+constexpr Index kInducingRows = 1500;
 
 Noise NoiseOf(const Task& task, const RowList& rows) {
   return {task.inflation(rows), task.group_effect ? Restrict(task.groups, rows) : Groups()};
 }
 
-absl::StatusOr<Prior> FitPrior(const Task& task, const Recipe& recipe, const Matrix& preprocessed,
-                               const RowList& available) {
+absl::StatusOr<Prior> FitPrior(const Task& task, const Recipe& recipe,
+                               const Preprocessor& preprocessor, const RowList& available) {
   const RowList rows = Thin(available, kSearchRows);
   const FamilyOptions& options = task.options.family;
   CURVEGP_ASSIGN_OR_RETURN(
       KernelExpression kernel,
       ParseKernel(options.kernel.empty() ? recipe.family->kernel : options.kernel));
   return recipe.family->fit({.layout = task.layout,
-                             .inputs = preprocessed(Eigen::all, rows),
+                             .inputs = preprocessor.Apply(task.inputs(Eigen::all, rows)),
                              .targets = task.targets(rows),
                              .noise = NoiseOf(task, rows),
                              .options = options,
@@ -31,44 +31,35 @@ absl::StatusOr<Prior> FitPrior(const Task& task, const Recipe& recipe, const Mat
                              .start = recipe.start});
 }
 
-// Through the same feature maps as prediction. Adds each term's features to `terms`, if given.
-absl::StatusOr<Conditioned> ConditionPrior(const Task& task, const Prior& prior,
-                                           const Matrix& preprocessed,
-                                           std::vector<Member::Term>* terms = nullptr) {
-  const Index rows = task.targets.size();
-  Matrix covariance = Matrix::Constant(rows, rows, kMeanVariance);
-  Vector mean = Vector::Zero(rows);
-  for (const Prior::Term& term : prior.terms) {
-    Features features = Apply(term.map, task.layout, preprocessed);
-    Gram(term.kernel, features.values).AddTo(covariance);
-    if (features.mean.size() > 0) mean += features.mean;
-    if (features.unexplained.size() > 0) covariance.diagonal() += features.unexplained;
-    if (terms) terms->push_back({term.map, term.kernel, Points(std::move(features.values))});
-  }
-  NoiseOf(task, AllRows(rows)).AddTo(prior.noise, covariance);
+absl::StatusOr<Conditioned> Condition(const Task& task, const Prior& prior, const Solver& solver) {
+  const Noise noise = NoiseOf(task, AllRows(task.targets.size()));
   CURVEGP_ASSIGN_OR_RETURN(Conditioned conditioned,
-                           Condition(std::move(covariance), task.targets - mean, task.groups));
-  conditioned.held_out.mean += mean;
+                           solver.Condition({task.targets, noise, prior.noise}, task.groups));
   // A doubted row is judged as the ordinary measurement that it claims to be.
   conditioned.held_out.variance.array() -= prior.noise.row * (task.inflation.array() - 1);
   conditioned.held_out.variance = conditioned.held_out.variance.cwiseMax(prior.noise.total());
   return conditioned;
 }
 
+absl::StatusOr<Conditioned> Solve(const Task& task, const Preprocessor& preprocessor,
+                                  const Prior& prior) {
+  CURVEGP_ASSIGN_OR_RETURN(const std::unique_ptr<Solver> solver,
+                           MakeSolver(task, preprocessor, prior));
+  return Condition(task, prior, *solver);
+}
+
 }  // namespace
 
 absl::StatusOr<Candidate> FitCandidate(const Task& task, const Recipe& recipe) {
   Preprocessor preprocessor = Preprocessor::Fit(task.layout, recipe.steps, task.inputs);
-  const Matrix preprocessed = preprocessor.Apply(task.inputs);
   CURVEGP_ASSIGN_OR_RETURN(Prior prior,
-                           FitPrior(task, recipe, preprocessed, AllRows(task.targets.size())));
-  CURVEGP_ASSIGN_OR_RETURN(Conditioned conditioned, ConditionPrior(task, prior, preprocessed));
+                           FitPrior(task, recipe, preprocessor, AllRows(task.targets.size())));
+  CURVEGP_ASSIGN_OR_RETURN(Conditioned conditioned, Solve(task, preprocessor, prior));
   return Candidate{recipe, std::move(preprocessor), std::move(prior),
                    conditioned.negative_log_likelihood, std::move(conditioned.held_out)};
 }
 
 Vector CrossFit(const Task& task, const Candidate& candidate) {
-  const Matrix preprocessed = candidate.preprocessor.Apply(task.inputs);
   const std::vector<Fold> folds = MakeFolds(task.groups, kRefits);
   // From the usual start: the candidate's own has seen every row.
   const Recipe afresh{candidate.recipe.family, candidate.recipe.steps};
@@ -77,23 +68,56 @@ Vector CrossFit(const Task& task, const Candidate& candidate) {
     const auto& [training, test] = folds[k];
     // A fold that cannot be fitted keeps the closed form.
     if (training.size() < kMinTrainingSamples) return;
-    const absl::StatusOr<Prior> prior = FitPrior(task, afresh, preprocessed, training);
+    const absl::StatusOr<Prior> prior = FitPrior(task, afresh, candidate.preprocessor, training);
     if (!prior.ok()) return;
-    const absl::StatusOr<Conditioned> conditioned = ConditionPrior(task, *prior, preprocessed);
+    const absl::StatusOr<Conditioned> conditioned = Solve(task, candidate.preprocessor, *prior);
     if (!conditioned.ok()) return;
     means(test) = conditioned->held_out.mean(test);
   });
   return means;
 }
 
-absl::StatusOr<Member> MakeMember(const Task& task, const Candidate& candidate) {
+absl::StatusOr<std::unique_ptr<Solver>> MakeSolver(const Task& task,
+                                                   const Preprocessor& preprocessor,
+                                                   const Prior& prior) {
+  std::vector<Kernel> kernels;
+  for (const Prior::Term& term : prior.terms) kernels.push_back(term.kernel);
+  // Through the same feature maps as prediction.
+  const auto features_of = [&](const RowList& rows) {
+    const Matrix preprocessed = preprocessor.Apply(task.inputs(Eigen::all, rows));
+    std::vector<Features> features;
+    for (const Prior::Term& term : prior.terms) {
+      features.push_back(Apply(term.map, task.layout, preprocessed));
+    }
+    return features;
+  };
+  const RowList rows = AllRows(task.inputs.cols());
+  const SolverKind kind = task.options.solver;
+  if (kind == SolverKind::kExact ||
+      (kind == SolverKind::kAutomatic && std::ssize(rows) <= kMostRowsForExact)) {
+    return ExactSolver(kernels, features_of(rows));
+  }
+  return LowRankSolver(std::move(kernels), features_of, Thin(rows, kInducingRows));
+}
+
+Member MakeMember(const Candidate& candidate, const Solver& solver, Posterior posterior) {
   std::vector<Member::Term> terms;
-  CURVEGP_ASSIGN_OR_RETURN(
-      Conditioned conditioned,
-      ConditionPrior(task, candidate.prior, candidate.preprocessor.Apply(task.inputs), &terms));
-  return Member{
-      std::string(candidate.recipe.family->name), candidate.preprocessor,        std::move(terms),
-      std::move(conditioned.posterior),           candidate.prior.noise.total(), candidate.weight};
+  for (const Prior::Term& term : candidate.prior.terms) {
+    terms.push_back({term.map, term.kernel, solver.basis()[terms.size()]});
+  }
+  return {.family = std::string(candidate.recipe.family->name),
+          .preprocessor = candidate.preprocessor,
+          .terms = std::move(terms),
+          .posterior = std::move(posterior),
+          .noise_variance = candidate.prior.noise.total(),
+          .weight = candidate.weight};
+}
+
+absl::StatusOr<Member> MakeMember(const Task& task, const Candidate& candidate) {
+  CURVEGP_ASSIGN_OR_RETURN(const std::unique_ptr<Solver> solver,
+                           MakeSolver(task, candidate.preprocessor, candidate.prior));
+  CURVEGP_ASSIGN_OR_RETURN(Conditioned conditioned, Condition(task, candidate.prior, *solver));
+  return MakeMember(candidate, *solver, std::move(conditioned.posterior));
 }
 
 }  // namespace curvegp

@@ -1,7 +1,10 @@
 // Fitting one combination of family and preprocessing to one target.
 #pragma once
 
+#include <memory>
+
 #include "absl/status/statusor.h"
+#include "curvegp/core/gp/solver.h"
 #include "curvegp/core/models/families/family.h"
 #include "curvegp/core/models/training/folds.h"
 
@@ -50,6 +53,13 @@ absl::StatusOr<Candidate> FitCandidate(const Task& task, const Recipe& recipe);
 // Held-out means for which the hyperparameters, too, have not seen the row's group.
 Vector CrossFit(const Task& task, const Candidate& candidate);
 
+// Exact or low-rank, as the task's size and options ask. Keeps references to its arguments.
+absl::StatusOr<std::unique_ptr<Solver>> MakeSolver(const Task& task,
+                                                   const Preprocessor& preprocessor,
+                                                   const Prior& prior);
+
+// `posterior` comes from `solver`.
+Member MakeMember(const Candidate& candidate, const Solver& solver, Posterior posterior);
 absl::StatusOr<Member> MakeMember(const Task& task, const Candidate& candidate);
 
 }  // namespace curvegp

@@ -3,5 +3,6 @@ curvegp_test(gp
     kernel_expression_test.cc
     kernel_test.cc
     optimizer_test.cc
-    posterior_test.cc
+    matrices_test.cc
+    solver_test.cc
   PRIVATE curvegp::gp)
