@@ -22,6 +22,11 @@ curvegp_library(models
     novelty.cc
     target_model.cc
     target_transform.cc
+    targets/beliefs.cc
+    targets/class_model.cc
+    targets/curve_model.cc
+    targets/number_model.cc
+    targets/readout.cc
     train.cc
     training/candidate.cc
     training/folds.cc

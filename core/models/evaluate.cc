@@ -44,8 +44,9 @@ absl::Status Test(const Model& model, const Dataset& training, const Dataset& te
   for (size_t t = 0; t < tallies.size(); ++t) {
     const std::optional<double>& reference = test.targets[t].values[row];
     if (!reference) continue;
-    const TargetModel& target = parts.targets[t];
-    const TargetModel::Belief belief = target.Predict(parts.layout, inputs).front();
+    const auto& number = std::get<NumberModel>(parts.targets[t].kind);
+    const Readout& target = number.readout;
+    const Belief belief = number.BeliefAt(number.Predict(parts.layout, inputs), 0);
     const Outcome outcome{static_cast<size_t>(row),
                           fold,
                           *reference,

@@ -15,18 +15,28 @@ constexpr Index kMostPositions = 100;
 // Small enough to stay linear.
 constexpr double kNudge = 1e-3;
 
+// The median of a number or of each point of a curve, or the probability of each class.
+Matrix Medians(const TargetModel& target, const Layout& layout, const Matrix& inputs) {
+  Matrix means = target.Predict(layout, inputs).mean;
+  const Readout* readout = target.readout();
+  if (readout == nullptr) return means;
+  return means.unaryExpr([&](double mean) { return readout->scale.ToTarget(mean); });
+}
+
+// What a unit of a latent's members is worth.
+double LatentScale(const TargetModel& target, size_t latent) {
+  const auto* curve = std::get_if<CurveModel>(&target.kind);
+  const Readout* readout = curve ? &curve->scores[latent].readout : target.readout();
+  return readout ? readout->scale.scale : 1;
+}
+
 // Adds a smooth bump at one position to each example, as high as the curve's usual spread there,
 // and takes the root mean square of how far the predictions move.
 Profile Sensitivity(const ModelParts& parts, const TargetModel& target, size_t curve) {
   const Axis& axis = parts.layout.axes()[curve];
   const Span rows = parts.layout.curve_rows(curve);
   const Vector spread = SpreadOfRows(Rows(parts.examples, rows)).stddev;
-  const auto medians = [&](const Matrix& inputs) -> Vector {
-    const std::vector<TargetModel::Belief> beliefs = target.Predict(parts.layout, inputs);
-    return Vector::NullaryExpr(inputs.cols(),
-                               [&](Index j) { return target.scale.ToTarget(beliefs[j].mean); });
-  };
-  const Vector before = medians(parts.examples);
+  const Matrix before = Medians(target, parts.layout, parts.examples);
 
   const std::vector<Index> points = Evenly(axis.size(), kMostPositions);
   const double width = static_cast<double>(axis.size()) / static_cast<double>(points.size());
@@ -37,7 +47,8 @@ Profile Sensitivity(const ModelParts& parts, const TargetModel& target, size_t c
     Matrix nudged = parts.examples;
     Rows(nudged, rows).colwise() += kNudge * bump;
     profile.x.push_back(axis.definition().used[point]);
-    profile.mean.push_back(std::sqrt((medians(nudged) - before).cwiseAbs2().mean()) / kNudge);
+    const Matrix moves = Medians(target, parts.layout, nudged) - before;
+    profile.mean.push_back(std::sqrt(moves.cwiseAbs2().mean()) / kNudge);
   }
   return profile;
 }
@@ -82,9 +93,12 @@ absl::StatusOr<Explanation> Model::Explain(std::string_view target) const {
   for (size_t curve = 0; curve < parts_->layout.axes().size(); ++curve) {
     explanation.sensitivities.push_back(Sensitivity(*parts_, model, curve));
   }
-  for (const Member& member : model.members) {
-    explanation.members.push_back(ExplainMember(parts_->layout, member, model.scale.scale));
-  }
+  const std::vector<std::string>& latents = info().targets[found - names.begin()].latents;
+  model.ForEachMember([&](const Member& member, size_t latent) {
+    explanation.members.push_back(
+        ExplainMember(parts_->layout, member, LatentScale(model, latent)));
+    if (!latents.empty()) explanation.members.back().latent = latents[latent];
+  });
   return explanation;
 }
 

@@ -40,18 +40,21 @@ struct Surface {
   std::vector<double> stddev = {};
 };
 
-// Values are in the units of the transformed target, about its mean.
+// Values are in the units of the transformed target or of its score, about its mean. For classes
+// they are positive towards the choice's first side.
 struct MemberExplanation {
   std::string family = {};
   std::string preprocessing = {};
   double weight = 0;
   std::vector<Profile> profiles = {};
   std::vector<Surface> surfaces = {};
+  // The choice between classes, or the curve's score, that it predicts. Empty for a number.
+  std::string latent = {};
 };
 
 struct Explanation {
   std::string target = {};
-  // One per curve, of the whole average, in the target's units.
+  // One per curve, of the whole average, in the target's units or in probability.
   std::vector<Profile> sensitivities = {};
   // Heaviest first. A family with nothing to draw has no profiles and no surfaces.
   std::vector<MemberExplanation> members = {};

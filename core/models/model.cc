@@ -1,7 +1,6 @@
 #include "curvegp/core/models/model.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "curvegp/core/models/model_parts.h"
 #include "curvegp/core/status.h"
@@ -11,14 +10,6 @@ namespace {
 
 // Few enough samples that their kernel values stay in cache, and enough to fill the SIMD blocks.
 constexpr size_t kChunk = 32;
-
-bool IsFinite(const Prediction& prediction) {
-  const auto finite = [](const Estimate& e) {
-    return std::isfinite(e.mean + e.stddev + e.lower + e.upper + e.latent_stddev);
-  };
-  return std::isfinite(prediction.novelty.t2 + prediction.novelty.q) &&
-         std::ranges::all_of(prediction.estimates, finite);
-}
 
 void PredictChunk(const ModelParts& parts, std::span<const Sample> samples,
                   std::span<const double> half_widths,
@@ -43,9 +34,9 @@ void PredictChunk(const ModelParts& parts, std::span<const Sample> samples,
   }
   for (size_t t = 0; t < parts.targets.size(); ++t) {
     const TargetModel& target = parts.targets[t];
-    const std::vector<TargetModel::Belief> beliefs = target.Predict(parts.layout, inputs);
-    for (size_t j = 0; j < readable.size(); ++j) {
-      (*readable[j])->estimates.push_back(target.Summarize(beliefs[j], half_widths[t]));
+    const Beliefs beliefs = target.Predict(parts.layout, inputs);
+    for (Index j = 0; j < std::ssize(readable); ++j) {
+      target.Summarize(beliefs, j, half_widths[t], **readable[j]);
     }
   }
   for (absl::StatusOr<Prediction>* answer : readable) {
@@ -79,7 +70,7 @@ absl::StatusOr<std::vector<absl::StatusOr<Prediction>>> Model::Predict(
   }
   std::vector<double> half_widths;
   for (const TargetModel& target : parts_->targets) {
-    half_widths.push_back(target.calibration.HalfWidth(level));
+    half_widths.push_back(target.HalfWidth(level));
   }
   std::vector<absl::StatusOr<Prediction>> answers(samples.size());
   for (size_t first = 0; first < samples.size(); first += kChunk) {
@@ -93,7 +84,8 @@ absl::StatusOr<std::vector<absl::StatusOr<Prediction>>> Model::Predict(
 size_t Model::PredictionCost() const {
   size_t cost = parts_->novelty.components.size();
   for (const TargetModel& target : parts_->targets) {
-    for (const Member& member : target.members) cost += Numbers(member, parts_->layout);
+    target.ForEachMember(
+        [&](const Member& member, size_t) { cost += Numbers(member, parts_->layout); });
   }
   return cost;
 }
@@ -101,10 +93,10 @@ size_t Model::PredictionCost() const {
 size_t Model::MemoryBytes() const {
   size_t numbers = PredictionCost() + 2 * parts_->examples.size();
   for (const TargetModel& target : parts_->targets) {
-    for (const Member& member : target.members) {
+    target.ForEachMember([&](const Member& member, size_t) {
       // Training features are held twice: plain and packed.
       for (const Member::Term& term : member.terms) numbers += term.training.coordinates().size();
-    }
+    });
   }
   return numbers * sizeof(double);
 }

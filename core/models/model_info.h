@@ -30,7 +30,10 @@ struct CandidateInfo {
   // Its share of the average; 0 if it was dropped.
   double weight = 0;
   double negative_log_likelihood = 0;
+  // In the target's units, or those of its score; for classes, of the choice's probability.
   double held_out_rmse = 0;
+  // An index into TargetInfo::latents, if there are any.
+  size_t latent = 0;
 };
 
 // A training sample, as predicted without itself or its group.
@@ -48,17 +51,62 @@ struct HeldOutSample {
   bool suspect = false;
 };
 
+// The same for a class. Classes are indices into TargetInfo::classes.
+struct HeldOutLabel {
+  std::string id = {};
+  size_t reference = 0;
+  size_t label = 0;
+  // Of `label`.
+  double probability = 0;
+};
+
+// The same for a curve, at each position of TargetInfo::grid.
+struct HeldOutCurve {
+  std::string id = {};
+  // NaN where it is missing.
+  std::vector<double> reference = {};
+  std::vector<double> mean = {};
+  // The 95% band.
+  std::vector<double> lower = {};
+  std::vector<double> upper = {};
+};
+
+enum class TargetKind { kNumber, kClass, kCurve };
+
 struct TargetInfo {
   std::string name = {};
+  TargetKind kind = TargetKind::kNumber;
   // "none", "log" or "logit".
   std::string transform = {};
   // One sentence on how the candidates were weighted and what was held out.
   std::string method = {};
+  // The distinct samples that it was trained on.
+  size_t samples = 0;
+  // Of a number, or of a curve over all its positions.
   double held_out_rmse = 0;
-  // Heaviest first.
+  // The share of those references that lie inside their 95% interval.
+  double held_out_coverage = 0;
+  // What each average of members predicts, for people: a choice between classes, or a curve's
+  // score. Empty for a number, which has one.
+  std::vector<std::string> latents = {};
+  // Latent by latent, heaviest first.
   std::vector<CandidateInfo> candidates = {};
-  // Holds users' ids and reference values: for the model's owner, not for its callers.
+
+  // Of a class: the labels, the share of samples that get a wrong one, and the mean probability
+  // stated for the one they get.
+  std::vector<std::string> classes = {};
+  double held_out_error_rate = 0;
+  double held_out_confidence = 0;
+
+  // Of a curve: its ascending positions, and the error at each.
+  Grid grid = {};
+  std::vector<double> held_out_rmse_along = {};
+
+  // One of these is filled, by kind; of curves only a few, from the best predicted to the worst.
+  // They hold users' ids and reference values: for the model's owner, not for its callers.
   std::vector<HeldOutSample> held_out = {};
+  std::vector<HeldOutLabel> held_out_labels = {};
+  std::vector<HeldOutCurve> held_out_curves = {};
 };
 
 struct ModelInfo {

@@ -20,6 +20,16 @@ struct Estimate {
   double latent_stddev = 0;
 };
 
+// A new measurement of a curve, at each position of TargetInfo::grid.
+using CurveEstimate = std::vector<Estimate>;
+
+struct Classification {
+  // The most probable class, as an index into TargetInfo::classes.
+  size_t label = 0;
+  // Of each class. They sum to 1.
+  std::vector<double> probabilities = {};
+};
+
 // How unlike the training samples a sample is.
 struct Novelty {
   bool outlier = false;
@@ -32,9 +42,11 @@ struct Novelty {
   std::string reason = {};
 };
 
+// Each list has an entry for each target of its kind, in the order of ModelInfo::targets.
 struct Prediction {
-  // In the order of ModelInfo::targets.
   std::vector<Estimate> estimates = {};
+  std::vector<Classification> classifications = {};
+  std::vector<CurveEstimate> curves = {};
   Novelty novelty = {};
 };
 

@@ -1,73 +1,83 @@
 #include "curvegp/core/models/target_model.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace curvegp {
 namespace {
 
-double Stddev(const TargetModel::Belief& belief) {
-  return std::sqrt(belief.latent_variance + belief.noise_variance);
+void Answer(const NumberModel& model, const Beliefs& beliefs, Index sample, double half_width,
+            Prediction& prediction) {
+  prediction.estimates.push_back(
+      model.readout.Summarize(model.BeliefAt(beliefs, sample), half_width));
 }
 
-// Infinite outside the transform's domain, where the model gives no probability.
-double Residual(const TargetScale& scale, const TargetModel::Belief& belief, double target) {
-  const double transformed = scale.transform.Forward(target).value_or(
-      target < scale.ToTarget(belief.mean) ? -HUGE_VAL : HUGE_VAL);
-  return ((transformed - scale.center) / scale.scale - belief.mean) / Stddev(belief);
+void Answer(const ClassModel&, const Beliefs& beliefs, Index sample, double,
+            Prediction& prediction) {
+  Index best = 0;
+  beliefs.mean.col(sample).maxCoeff(&best);
+  prediction.classifications.push_back(
+      {static_cast<size_t>(best), ToStdVector(beliefs.mean.col(sample))});
+}
+
+void Answer(const CurveModel& model, const Beliefs& beliefs, Index sample, double half_width,
+            Prediction& prediction) {
+  CurveEstimate& curve = prediction.curves.emplace_back(model.mean.size());
+  for (Index i = 0; i < model.mean.size(); ++i) {
+    curve[i] = model.readout.Summarize(model.BeliefAt(beliefs, i, sample), half_width);
+  }
+}
+
+bool AreFinite(const std::vector<Estimate>& estimates) {
+  return std::ranges::all_of(estimates, [](const Estimate& e) {
+    return std::isfinite(e.mean + e.stddev + e.lower + e.upper + e.latent_stddev);
+  });
 }
 
 }  // namespace
 
-std::vector<TargetModel::Belief> TargetModel::Predict(const Layout& layout,
-                                                      const Matrix& inputs) const {
-  std::vector<Marginals> parts;
-  std::vector<double> weights;
-  double noise_variance = 0;
-  for (const Member& member : members) {
-    parts.push_back(member.Predict(layout, inputs));
-    weights.push_back(member.weight);
-    noise_variance += member.weight * member.noise_variance;
-  }
-  const Marginals mixed = Mix(parts, weights);
-  std::vector<Belief> beliefs(inputs.cols());
-  for (Index j = 0; j < inputs.cols(); ++j) {
-    beliefs[j] = {mixed.mean[j], mixed.variance[j], noise_variance};
-  }
-  return beliefs;
+Beliefs TargetModel::Predict(const Layout& layout, const Matrix& inputs) const {
+  return std::visit([&](const auto& model) { return model.Predict(layout, inputs); }, kind);
 }
 
-Estimate TargetModel::Summarize(const Belief& belief, double half_width) const {
-  const double center = scale.center + scale.scale * belief.mean;
-  const double stretch = scale.scale * calibration.stddev();
-  const auto [mean, stddev] = scale.transform.InverseMoments(center, stretch * Stddev(belief));
-  return {.mean = mean,
-          .stddev = stddev,
-          .lower = scale.ToTarget(belief.mean - half_width * Stddev(belief)),
-          .upper = scale.ToTarget(belief.mean + half_width * Stddev(belief)),
-          .latent_stddev =
-              scale.transform.InverseMoments(center, stretch * std::sqrt(belief.latent_variance))
-                  .stddev};
+const Readout* TargetModel::readout() const {
+  if (const auto* number = std::get_if<NumberModel>(&kind)) return &number->readout;
+  const auto* curve = std::get_if<CurveModel>(&kind);
+  return curve ? &curve->readout : nullptr;
 }
 
-double TargetModel::Cdf(const Belief& belief, double target) const {
-  return calibration.Cdf(Residual(scale, belief, target));
+double TargetModel::HalfWidth(double level) const {
+  return readout() ? readout()->calibration.HalfWidth(level) : 0;
 }
 
-double TargetModel::LogDensity(const Belief& belief, double target) const {
-  const double residual = Residual(scale, belief, target);
-  if (std::isinf(residual)) return -HUGE_VAL;
-  return calibration.LogDensity(residual) +
-         std::log(scale.transform.Slope(target) / (scale.scale * Stddev(belief)));
+void TargetModel::Summarize(const Beliefs& beliefs, Index sample, double half_width,
+                            Prediction& prediction) const {
+  std::visit([&](const auto& model) { Answer(model, beliefs, sample, half_width, prediction); },
+             kind);
 }
 
-Marginals Mix(std::span<const Marginals> parts, std::span<const double> weights) {
-  const Index count = parts.front().mean.size();
-  Marginals mixed{Vector::Zero(count), Vector::Zero(count)};
-  for (size_t m = 0; m < parts.size(); ++m) mixed.mean += weights[m] * parts[m].mean;
-  for (size_t m = 0; m < parts.size(); ++m) {
-    mixed.variance += weights[m] * (parts[m].variance + (parts[m].mean - mixed.mean).cwiseAbs2());
-  }
-  return mixed;
+Index TargetModel::Outputs() const {
+  if (const auto* classes = std::get_if<ClassModel>(&kind)) return std::ssize(classes->choices) + 1;
+  const auto* curve = std::get_if<CurveModel>(&kind);
+  return curve ? curve->mean.size() : 1;
+}
+
+void TargetModel::ForEachMember(absl::FunctionRef<void(const Member&, size_t)> visit) const {
+  const auto visit_all = [&](const auto& latents) {
+    for (size_t k = 0; k < latents.size(); ++k) {
+      for (const Member& member : latents[k].members) visit(member, k);
+    }
+  };
+  if (const auto* number = std::get_if<NumberModel>(&kind)) visit_all(std::span(number, 1));
+  if (const auto* classes = std::get_if<ClassModel>(&kind)) visit_all(classes->choices);
+  if (const auto* curve = std::get_if<CurveModel>(&kind)) visit_all(curve->scores);
+}
+
+bool IsFinite(const Prediction& prediction) {
+  const auto finite = [](const Classification& c) { return AsVector(c.probabilities).allFinite(); };
+  return std::isfinite(prediction.novelty.t2 + prediction.novelty.q) &&
+         AreFinite(prediction.estimates) && std::ranges::all_of(prediction.curves, AreFinite) &&
+         std::ranges::all_of(prediction.classifications, finite);
 }
 
 }  // namespace curvegp

@@ -1,51 +1,39 @@
 #pragma once
 
-#include <span>
+#include <variant>
 #include <vector>
 
-#include "curvegp/core/models/calibration.h"
-#include "curvegp/core/models/member.h"
+#include "absl/functional/function_ref.h"
 #include "curvegp/core/models/prediction.h"
-#include "curvegp/core/models/target_transform.h"
+#include "curvegp/core/models/targets/class_model.h"
+#include "curvegp/core/models/targets/curve_model.h"
+#include "curvegp/core/models/targets/number_model.h"
 
 namespace curvegp {
 
-// The members model (transform(target) - center) / scale.
-struct TargetScale {
-  TargetTransform transform;
-  double center = 0;
-  double scale = 1;
-
-  double ToTarget(double standardized) const {
-    return transform.Inverse(center + scale * standardized);
-  }
-};
-
-// Everything that predicts one target.
+// Everything that predicts one target, of any kind.
 struct TargetModel {
-  // The members' average for one sample, on their scale and before calibration.
-  struct Belief {
-    double mean = 0;
-    double latent_variance = 0;
-    double noise_variance = 0;
-  };
+  std::variant<NumberModel, ClassModel, CurveModel> kind;
 
-  TargetScale scale;
-  // Heaviest first. The weights sum to 1.
-  std::vector<Member> members;
-  Calibration calibration;
+  Beliefs Predict(const Layout& layout, const Matrix& inputs) const;
 
-  std::vector<Belief> Predict(const Layout& layout, const Matrix& inputs) const;
+  // Null for classes.
+  const Readout* readout() const;
 
-  // `half_width` is calibration.HalfWidth(level).
-  Estimate Summarize(const Belief& belief, double half_width) const;
+  // What Summarize needs to know of `level`. It can take longer than a small prediction.
+  double HalfWidth(double level) const;
 
-  // The predicted probability of a value below `target`, and the log density there.
-  double Cdf(const Belief& belief, double target) const;
-  double LogDensity(const Belief& belief, double target) const;
+  // Appends the answer for one column of `beliefs` to `prediction`.
+  void Summarize(const Beliefs& beliefs, Index sample, double half_width,
+                 Prediction& prediction) const;
+
+  // The numbers of one answer: 1, or one per class or position.
+  Index Outputs() const;
+
+  // With the number of the choice or score that each serves, from 0.
+  void ForEachMember(absl::FunctionRef<void(const Member&, size_t latent)> visit) const;
 };
 
-// The mean and variance of a mixture, so disagreement between its parts counts as variance.
-Marginals Mix(std::span<const Marginals> parts, std::span<const double> weights);
+bool IsFinite(const Prediction& prediction);
 
 }  // namespace curvegp

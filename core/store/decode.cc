@@ -57,9 +57,9 @@ absl::StatusOr<TargetModel> DecodeTarget(const stored::Target& target, const Lay
                                       target.residual_degrees() >= Calibration::kFewestDegrees &&
                                       target.residual_degrees() <= Calibration::kMostDegrees,
                                   "calibration"));
-  TargetModel model{{transform, target.center(), target.scale()},
-                    {},
-                    Calibration(target.residual_scale(), target.residual_degrees())};
+  NumberModel model{{{transform, target.center(), target.scale()},
+                     Calibration(target.residual_scale(), target.residual_degrees())},
+                    {}};
   double total = 0;
   for (const stored::Member& member : target.members()) {
     CURVEGP_RETURN_IF_ERROR(
@@ -69,11 +69,14 @@ absl::StatusOr<TargetModel> DecodeTarget(const stored::Target& target, const Lay
     total += member.weight();
   }
   CURVEGP_RETURN_IF_ERROR(Require(std::abs(total - 1) < 1e-9, "weights"));
-  return model;
+  return TargetModel{std::move(model)};
 }
 
 TargetInfo DecodeInfo(const stored::Target& target) {
-  TargetInfo info{target.name(), target.transform(), target.method(), target.held_out_rmse()};
+  TargetInfo info{.name = target.name(),
+                  .transform = target.transform(),
+                  .method = target.method(),
+                  .held_out_rmse = target.held_out_rmse()};
   for (const stored::Candidate& tried : target.candidates()) {
     info.candidates.push_back({tried.family(), tried.preprocessing(), tried.kernel(),
                                tried.weight(), tried.negative_log_likelihood(),

@@ -82,13 +82,14 @@ void Put(const Member& member, stored::Member* to) {
   to->set_noise_variance(member.noise_variance);
 }
 
-void Put(const TargetModel& model, stored::Target* to) {
+void Put(const NumberModel& number, stored::Target* to) {
+  const Readout& model = number.readout;
   to->set_transform(std::string(model.scale.transform.name()));
   to->set_low(model.scale.transform.low);
   to->set_high(model.scale.transform.high);
   to->set_center(model.scale.center);
   to->set_scale(model.scale.scale);
-  for (const Member& member : model.members) Put(member, to->add_members());
+  for (const Member& member : number.members) Put(member, to->add_members());
   to->set_residual_scale(model.calibration.scale());
   to->set_residual_degrees(model.calibration.degrees());
 }
@@ -151,7 +152,7 @@ stored::Model Encode(const ModelParts& parts) {
   Put(parts.novelty, model.mutable_novelty());
   for (size_t t = 0; t < parts.targets.size(); ++t) {
     stored::Target* target = model.add_targets();
-    Put(parts.targets[t], target);
+    Put(std::get<NumberModel>(parts.targets[t].kind), target);
     Put(parts.info.targets[t], target);
   }
   return model;

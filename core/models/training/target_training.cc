@@ -109,7 +109,8 @@ absl::StatusOr<TrainedTarget> TrainTarget(const TrainingTable& table,
       kSelectionAllowance * WithoutBlunders(Standardized(task.targets, held_out), task.inflation),
       std::ssize(task.groups));
 
-  TrainedTarget target{.model = {scale, {}, calibration},
+  NumberModel model{{scale, calibration}, {}};
+  TrainedTarget target{.model = {model},
                        .info = {.name = column.name,
                                 .transform = std::string(scale.transform.name()),
                                 .method = DescribeWeighing(task),
@@ -120,17 +121,18 @@ absl::StatusOr<TrainedTarget> TrainTarget(const TrainingTable& table,
     if (candidate.weight == 0) continue;
     CURVEGP_ASSIGN_OR_RETURN(Member member, MakeMember(task, candidate));
     member.noise_variance += even_variance;
-    target.model.members.push_back(std::move(member));
+    model.members.push_back(std::move(member));
   }
 
-  const double half_width = target.model.calibration.HalfWidth(kDefaultLevel);
+  const double half_width = calibration.HalfWidth(kDefaultLevel);
   for (Index i = 0; i < references.size(); ++i) {
-    const TargetModel::Belief belief{held_out.mean[i], held_out.variance[i]};
-    const Estimate estimate = target.model.Summarize(belief, half_width);
+    const Belief belief{held_out.mean[i], held_out.variance[i]};
+    const Estimate estimate = model.readout.Summarize(belief, half_width);
     target.info.held_out.push_back(
         {table.ids[rows[i]], references[i], estimate.mean, estimate.stddev, estimate.lower,
-         estimate.upper, target.model.Cdf(belief, references[i]), task.inflation[i] > 1});
+         estimate.upper, model.readout.Cdf(belief, references[i]), task.inflation[i] > 1});
   }
+  target.model.kind = std::move(model);
   NoteSuspects(target.info, notes);
   return target;
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "curvegp/core/models/target_model.h"
+#include "curvegp/core/models/targets/beliefs.h"
 #include "fmt/format.h"
 
 namespace curvegp {

@@ -68,8 +68,9 @@ inline std::vector<Prediction> MustPredict(const Model& model, std::span<const S
 // Every number of the first target's answers, for exact comparison.
 inline std::vector<double> Numbers(std::span<const Prediction> predictions) {
   std::vector<double> numbers;
-  for (const auto& [estimates, novelty] : predictions) {
-    const Estimate& e = estimates.front();
+  for (const Prediction& prediction : predictions) {
+    const Estimate& e = prediction.estimates.front();
+    const Novelty& novelty = prediction.novelty;
     numbers.insert(numbers.end(),
                    {e.mean, e.stddev, e.lower, e.upper, e.latent_stddev, novelty.t2, novelty.q});
   }

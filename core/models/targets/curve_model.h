@@ -1,0 +1,32 @@
+// A curve as a response, through its principal component scores (thesis 8.3.1):
+//
+//   y(t) = mean(t) + sum_k score_k(x) component_k(t) + rest(t).
+//
+// Each score is predicted as a number. The rest is what the expansion truncates, and it counts as
+// noise.
+#pragma once
+
+#include <vector>
+
+#include "curvegp/core/models/targets/number_model.h"
+
+namespace curvegp {
+
+// Vectors and the matrix have a row per position, on the transformed scale.
+struct CurveModel {
+  // The same at every position.
+  Readout readout;
+  Vector mean;
+  Matrix components;
+  // One per column of `components`.
+  std::vector<NumberModel> scores;
+  // Multiplies the variance that the scores pass on, as their errors are not independent.
+  Vector stretch;
+  // Of the rest and of the scores' own noise.
+  Vector noise_variance;
+
+  Beliefs Predict(const Layout& layout, const Matrix& inputs) const;
+  Belief BeliefAt(const Beliefs& beliefs, Index position, Index sample) const;
+};
+
+}  // namespace curvegp

@@ -1,0 +1,28 @@
+#include "curvegp/core/models/targets/number_model.h"
+
+namespace curvegp {
+
+double NumberModel::NoiseVariance() const {
+  double variance = 0;
+  for (const Member& member : members) variance += member.weight * member.noise_variance;
+  return variance;
+}
+
+Beliefs NumberModel::Predict(const Layout& layout, const Matrix& inputs) const {
+  std::vector<Marginals> parts;
+  std::vector<double> weights;
+  parts.reserve(members.size());
+  weights.reserve(members.size());
+  for (const Member& member : members) {
+    parts.push_back(member.Predict(layout, inputs));
+    weights.push_back(member.weight);
+  }
+  const Marginals mixed = Mix(parts, weights);
+  return {mixed.mean.transpose(), mixed.variance.transpose()};
+}
+
+Belief NumberModel::BeliefAt(const Beliefs& beliefs, Index sample) const {
+  return {beliefs.mean(0, sample), beliefs.variance(0, sample), NoiseVariance()};
+}
+
+}  // namespace curvegp

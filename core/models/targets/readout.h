@@ -1,0 +1,40 @@
+// From a belief about a number to statements about a new measurement of it.
+#pragma once
+
+#include "curvegp/core/models/calibration.h"
+#include "curvegp/core/models/prediction.h"
+#include "curvegp/core/models/target_transform.h"
+
+namespace curvegp {
+
+// The members model (transform(target) - center) / scale.
+struct TargetScale {
+  TargetTransform transform;
+  double center = 0;
+  double scale = 1;
+
+  double ToTarget(double standardized) const {
+    return transform.Inverse(center + scale * standardized);
+  }
+};
+
+// On the members' scale and before calibration.
+struct Belief {
+  double mean = 0;
+  double latent_variance = 0;
+  double noise_variance = 0;
+};
+
+struct Readout {
+  TargetScale scale;
+  Calibration calibration;
+
+  // `half_width` is calibration.HalfWidth(level).
+  Estimate Summarize(const Belief& belief, double half_width) const;
+
+  // The predicted probability of a value below `target`, and the log density there.
+  double Cdf(const Belief& belief, double target) const;
+  double LogDensity(const Belief& belief, double target) const;
+};
+
+}  // namespace curvegp
