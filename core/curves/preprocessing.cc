@@ -61,7 +61,7 @@ void StandardNormalVariate(Eigen::Ref<Vector> curve) {
   // Eigen's own sum rounds differently with the column's alignment, and so with the batch.
   curve.array() -= std::reduce(curve.begin(), curve.end()) / size;
   const double stddev = std::sqrt(curve.squaredNorm() / (size - 1));
-  if (stddev > 0) curve /= stddev;
+  if (stddev > 0) curve *= 1 / stddev;
 }
 
 }  // namespace

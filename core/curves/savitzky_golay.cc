@@ -25,28 +25,45 @@ Vector Taps(const Vector& offsets, int derivative) {
          std::pow(width, derivative);
 }
 
-}  // namespace
-
-SavitzkyGolay::SavitzkyGolay(const Axis& axis, int derivative, Index window)
-    : taps_(Matrix::Zero(std::min(window, axis.size()), axis.size())) {
-  const Vector& t = axis.coordinates();
+// The neighbours through which each point's quadratic goes.
+std::vector<Span> Windows(const Axis& axis, Index window) {
+  std::vector<Span> windows;
   for (const Span& segment : axis.segments()) {
     const Index size = std::min(window, segment.size);
     const Index end = segment.first + segment.size;
     for (Index i = segment.first; i < end; ++i) {
-      const Index first = std::clamp(i - size / 2, segment.first, end - size);
-      windows_.push_back({first, size});
-      taps_.col(i).head(size) = Taps(t.segment(first, size).array() - t[i], derivative);
+      windows.push_back({std::clamp(i - size / 2, segment.first, end - size), size});
+    }
+  }
+  return windows;
+}
+
+}  // namespace
+
+SavitzkyGolay::SavitzkyGolay(const Axis& axis, int derivative, Index window) {
+  const Vector& t = axis.coordinates();
+  const std::vector<Span> windows = Windows(axis, window);
+  for (Index top = 0; top < axis.size(); top += kRows) {
+    const Index end = std::min(top + kRows, axis.size());
+    Block& block = blocks_.emplace_back(Block{windows[top].first, {}});
+    block.taps.setZero(kRows, windows[end - 1].first + windows[end - 1].size - block.first_input);
+    for (Index i = top; i < end; ++i) {
+      const auto [first, size] = windows[i];
+      block.taps.row(i - top).segment(first - block.first_input, size) =
+          Taps(t.segment(first, size).array() - t[i], derivative);
     }
   }
 }
 
 Vector SavitzkyGolay::Apply(const VectorView& values) const {
-  Vector filtered(values.size());
-  for (Index i = 0; i < values.size(); ++i) {
-    const auto [first, size] = windows_[i];
-    filtered[i] = taps_.col(i).head(size).dot(values.segment(first, size));
+  Vector filtered(kRows * std::ssize(blocks_));
+  for (Index b = 0; b < std::ssize(blocks_); ++b) {
+    const auto& [first_input, taps] = blocks_[b];
+    Eigen::Vector<double, kRows> sums = Eigen::Vector<double, kRows>::Zero();
+    for (Index k = 0; k < taps.cols(); ++k) sums += taps.col(k) * values[first_input + k];
+    filtered.segment<kRows>(b * kRows) = sums;
   }
+  filtered.conservativeResize(values.size());
   return filtered;
 }
 

@@ -17,9 +17,14 @@ class SavitzkyGolay {
   Vector Apply(const VectorView& values) const;
 
  private:
-  std::vector<Span> windows_;
-  // Column i weighs the values in windows_[i].
-  Matrix taps_;
+  // The filter is a banded matrix, kept in blocks of as many rows as fill the registers.
+  static constexpr Index kRows = 8;
+  struct Block {
+    Index first_input;
+    Eigen::Matrix<double, kRows, Eigen::Dynamic> taps;
+  };
+
+  std::vector<Block> blocks_;
 };
 
 }  // namespace curvegp

@@ -59,6 +59,13 @@ FactorValues EvaluateFactor(const KernelFactor& factor, Pairs& pairs, bool with_
   }
 }
 
+Array EvaluateProduct(const KernelProduct& product, Pairs& pairs) {
+  Array value = EvaluateFactor(product.front(), pairs, false).value;
+  for (size_t f = 1; f < product.size(); ++f)
+    value *= EvaluateFactor(product[f], pairs, false).value;
+  return value;
+}
+
 // `by_chords` is the derivative with respect to SquaredChords.
 void PullbackPeriodic(const KernelFactor& factor, const Pairs& pairs, const Array& by_chords,
                       Pairs::Adjoint& adjoint, double* gradient) {
@@ -102,14 +109,18 @@ void PullbackFactor(const KernelFactor& factor, Pairs& pairs, const Array& weigh
 
 Array Evaluate(const KernelExpression& expression, Pairs& pairs) {
   Array sum;
-  for (const KernelProduct& product : expression) {
-    Array value = EvaluateFactor(product.front(), pairs, false).value;
-    for (size_t f = 1; f < product.size(); ++f) {
-      value *= EvaluateFactor(product[f], pairs, false).value;
-    }
-    Accumulate(sum, std::move(value));
-  }
+  for (const KernelProduct& product : expression) Accumulate(sum, EvaluateProduct(product, pairs));
   return sum;
+}
+
+void AddValues(const KernelExpression& expression, Pairs& pairs, Matrix& sum) {
+  for (const KernelProduct& product : expression) {
+    if (product.size() == 1 && product[0].kind == kLinear) {
+      simd::AddScaled(*product[0].variance, pairs.inner_products().data(), sum.size(), sum.data());
+    } else {
+      simd::AddScaled(1, EvaluateProduct(product, pairs).data(), sum.size(), sum.data());
+    }
+  }
 }
 
 double EvaluateOnDiagonal(const KernelExpression& expression, double squared_norm) {

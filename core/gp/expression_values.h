@@ -7,6 +7,8 @@
 namespace curvegp {
 
 Array Evaluate(const KernelExpression& expression, Pairs& pairs);
+// The same, added to `sum`.
+void AddValues(const KernelExpression& expression, Pairs& pairs, Matrix& sum);
 
 // k(x, x).
 double EvaluateOnDiagonal(const KernelExpression& expression, double squared_norm);

@@ -131,12 +131,16 @@ bool Kernel::Complete() const {
 }
 
 Matrix Kernel::Cross(const Points& a, const MatrixView& b) const {
+  Matrix cross = Matrix::Zero(a.size(), b.cols());
+  AddCross(a, b, cross);
+  return cross;
+}
+
+void Kernel::AddCross(const Points& a, const MatrixView& b, Matrix& sum) const {
   Pairs pairs(a, b);
-  Array sum = Evaluate(joint, pairs);
-  if (!additive.empty()) {
-    Accumulate(sum, AdditivePart(*this, a.dimension(), AlongCoordinates(*this, a, b)));
-  }
-  return sum.matrix();
+  AddValues(joint, pairs, sum);
+  if (additive.empty()) return;
+  sum += AdditivePart(*this, a.dimension(), AlongCoordinates(*this, a, b)).matrix();
 }
 
 Vector Kernel::Diagonal(const MatrixView& points) const {

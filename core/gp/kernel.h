@@ -48,6 +48,7 @@ struct Kernel {
 
   // Entry (i, j) is k(a_i, b_j).
   Matrix Cross(const Points& a, const MatrixView& b) const;
+  void AddCross(const Points& a, const MatrixView& b, Matrix& sum) const;
   Vector Diagonal(const MatrixView& points) const;
   void Pullback(const Points& a, const MatrixView& b, const Array& weights,
                 KernelGradient& gradient) const;

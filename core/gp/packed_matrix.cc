@@ -1,33 +1,29 @@
 #include "curvegp/core/gp/packed_matrix.h"
 
-#include <algorithm>
-
-#include "curvegp/core/gp/simd.h"
-
 namespace curvegp {
-namespace {
-
-using PanelEntries = Eigen::Matrix<double, simd::kPanelRows, Eigen::Dynamic>;
-
-}  // namespace
 
 PackedMatrix::PackedMatrix(const MatrixView& dense) : rows_(dense.rows()), cols_(dense.cols()) {
-  size_t size = 0;
-  for (Index row = 0; row < rows_; row += simd::kPanelRows) {
-    const auto band = dense.middleRows(row, std::min(simd::kPanelRows, rows_ - row));
+  size_t lines = 0;
+  for (Index row = 0; row < rows_; row += panels_.back().rows) {
+    // The short panel comes first, where a lower triangle is narrow.
+    const auto band = dense.middleRows(row, (rows_ - row - 1) % simd::kPanelRows + 1);
     Index first = 0;
     Index end = cols_;
     while (first < end && band.col(first).isZero(0)) ++first;
     while (first < end && band.col(end - 1).isZero(0)) --end;
-    panels_.push_back({row, band.rows(), first, end - first, size});
-    size += simd::kPanelRows * (end - first);
+    panels_.push_back({row, band.rows(), first, end - first, lines});
+    lines += simd::Padded(band.rows()) / simd::kLine * (end - first);
   }
-  entries_.resize(size);
+  lines_.resize(lines);
   for (const Panel& panel : panels_) {
-    PanelEntries::Map(entries_.data() + panel.offset, simd::kPanelRows, panel.columns)
+    Matrix::Map(const_cast<double*>(Entries(panel)), simd::Padded(panel.rows), panel.columns)
         .topRows(panel.rows) =
         dense.block(panel.first_row, panel.first_column, panel.rows, panel.columns);
   }
+}
+
+const double* PackedMatrix::Entries(const Panel& panel) const {
+  return reinterpret_cast<const double*>(lines_.data() + panel.first_line);
 }
 
 Matrix PackedMatrix::operator*(const MatrixView& right) const {
@@ -39,7 +35,7 @@ Matrix PackedMatrix::operator*(const MatrixView& right) const {
 void PackedMatrix::MultiplyInto(const MatrixView& right, Eigen::Ref<Matrix> product) const {
   if (product.size() == 0) return;
   for (const Panel& panel : panels_) {
-    simd::Multiply({.panel = entries_.data() + panel.offset,
+    simd::Multiply({.panel = Entries(panel),
                     .depth = panel.columns,
                     .right = right.data() + panel.first_column,
                     .right_stride = right.outerStride(),
@@ -54,8 +50,7 @@ Matrix PackedMatrix::Dense() const {
   Matrix dense = Matrix::Zero(rows_, cols_);
   for (const Panel& panel : panels_) {
     dense.block(panel.first_row, panel.first_column, panel.rows, panel.columns) =
-        PanelEntries::Map(entries_.data() + panel.offset, simd::kPanelRows, panel.columns)
-            .topRows(panel.rows);
+        Matrix::Map(Entries(panel), simd::Padded(panel.rows), panel.columns).topRows(panel.rows);
   }
   return dense;
 }

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "curvegp/core/gp/simd.h"
 #include "curvegp/core/matrix.h"
 
 namespace curvegp {
@@ -17,7 +18,7 @@ class PackedMatrix {
   Index rows() const { return rows_; }
   Index cols() const { return cols_; }
   // The number of entries that are stored.
-  size_t size() const { return entries_.size(); }
+  size_t size() const { return lines_.size() * simd::kLine; }
 
   // Each column of the product depends on that column of `right` alone, to the last bit.
   Matrix operator*(const MatrixView& right) const;
@@ -31,13 +32,20 @@ class PackedMatrix {
     Index rows;
     Index first_column;
     Index columns;
-    size_t offset;
+    size_t first_line;
   };
+
+  // A vector that straddles two cache lines takes twice as long to load.
+  struct alignas(simd::kLine * sizeof(double)) Line {
+    double entries[simd::kLine];
+  };
+
+  const double* Entries(const Panel& panel) const;
 
   Index rows_ = 0;
   Index cols_ = 0;
   std::vector<Panel> panels_;
-  std::vector<double> entries_;
+  std::vector<Line> lines_;
 };
 
 }  // namespace curvegp

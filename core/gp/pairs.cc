@@ -1,5 +1,7 @@
 #include "curvegp/core/gp/pairs.h"
 
+#include "curvegp/core/gp/simd.h"
+
 namespace curvegp {
 
 Points::Points(Matrix coordinates)
@@ -25,15 +27,12 @@ const Array& Pairs::squared_distances() {
     squared_distances_ = Differences(0);
     return squared_distances_ = squared_distances_.square();
   }
-  // |a|^2 + |b|^2 - 2 a.b leaves rounding where points coincide, which a square root would blow up.
-  // Leaning by a little more than that rounding makes it exactly zero.
-  constexpr double kLean = 1 - 4e-15;
   const Array& products = inner_products();
   squared_distances_.resize(rows(), cols());
   for (Index j = 0; j < cols(); ++j) {
-    squared_distances_.col(j) =
-        (kLean * (a_.squared_norms_.array() + b_.col(j).squaredNorm()) - 2 * products.col(j))
-            .max(0);
+    const double b_norm = simd::Dot(b_.col(j).data(), b_.col(j).data(), dimension_);
+    simd::SquaredDistances(products.col(j).data(), a_.squared_norms_.data(), b_norm, rows(),
+                           squared_distances_.col(j).data());
   }
   return squared_distances_;
 }
@@ -73,7 +72,7 @@ void Accumulate(Array& sum, Array term) {
   if (sum.size() == 0) {
     sum = std::move(term);
   } else {
-    sum += term;
+    simd::AddScaled(1, term.data(), term.size(), sum.data());
   }
 }
 

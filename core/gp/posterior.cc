@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "curvegp/core/gp/gram.h"
+#include "curvegp/core/gp/simd.h"
 
 namespace curvegp {
 
@@ -11,7 +12,7 @@ Queries::Queries(Index basis_size, Index count)
       prior{Vector::Zero(count), Vector::Constant(count, kMeanVariance)} {}
 
 void Queries::Add(const Kernel& kernel, const Points& basis, const Features& features) {
-  cross += kernel.Cross(basis, features.values);
+  kernel.AddCross(basis, features.values, cross);
   prior.variance += kernel.Diagonal(features.values);
   if (features.mean.size() > 0) prior.mean += features.mean;
   if (features.unexplained.size() > 0) prior.variance += features.unexplained;
@@ -27,8 +28,10 @@ Marginals Posterior::Predict(const Matrix& cross, const Vector& prior_variance) 
   const Matrix whitened = whitener_ * cross;
   Marginals marginals{Vector(cross.cols()), Vector(cross.cols())};
   for (Index j = 0; j < cross.cols(); ++j) {
-    marginals.mean[j] = weights_.dot(cross.col(j));
-    marginals.variance[j] = std::max(prior_variance[j] - whitened.col(j).squaredNorm(), 0.0);
+    marginals.mean[j] = simd::Dot(weights_.data(), cross.col(j).data(), cross.rows());
+    const double* column = whitened.col(j).data();
+    marginals.variance[j] =
+        std::max(prior_variance[j] - simd::Dot(column, column, whitened.rows()), 0.0);
   }
   return marginals;
 }

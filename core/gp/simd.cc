@@ -22,14 +22,15 @@ using std::ptrdiff_t;
 
 constexpr Tag kTag;
 constexpr ptrdiff_t kLanes = hn::MaxLanes(kTag);
-// A block of kPacks x kWidth sums, with its operands, just fills the registers.
-constexpr int kPacks = 3;
+// A block of three packs by this many columns, with its operands, just fills the registers.
 constexpr int kWidth = kLanes == 8 ? 8 : 4;
 
 HWY_INLINE Pack Constant(double value) { return hn::Set(kTag, value); }
 
+// Part of a pack goes through the stack, unless the processor can mask an access to memory.
 HWY_INLINE void StoreFirst(Pack pack, ptrdiff_t count, double* to) {
   if (count >= kLanes) return hn::StoreU(pack, kTag, to);
+  if (!HWY_MEM_OPS_MIGHT_FAULT) return hn::BlendedStore(pack, hn::FirstN(kTag, count), kTag, to);
   double lanes[kLanes];
   hn::StoreU(pack, kTag, lanes);
   for (ptrdiff_t i = 0; i < count; ++i) to[i] = lanes[i];
@@ -37,44 +38,81 @@ HWY_INLINE void StoreFirst(Pack pack, ptrdiff_t count, double* to) {
 
 HWY_INLINE Pack LoadFirst(const double* from, ptrdiff_t count) {
   if (count >= kLanes) return hn::LoadU(kTag, from);
+  if (!HWY_MEM_OPS_MIGHT_FAULT) return hn::MaskedLoad(hn::FirstN(kTag, count), kTag, from);
   double lanes[kLanes] = {};
   std::copy_n(from, count, lanes);
   return hn::LoadU(kTag, lanes);
 }
 
-template <int kColumns>
+template <int kPacks, int kColumns>
 HWY_INLINE void MultiplyBlock(const PanelProduct& operands, ptrdiff_t row, ptrdiff_t column) {
   Pack sums[kColumns][kPacks];
 #pragma GCC unroll 24
   for (int i = 0; i < kColumns * kPacks; ++i) sums[i / kPacks][i % kPacks] = hn::Zero(kTag);
 
+  const double* left = operands.panel + row;
   const double* right = operands.right + column * operands.right_stride;
-  for (ptrdiff_t k = 0; k < operands.depth; ++k) {
-    const double* left = operands.panel + k * kPanelRows + row;
+  for (ptrdiff_t k = 0; k < operands.depth; ++k, left += Padded(operands.rows)) {
 #pragma GCC unroll 24
     for (int i = 0; i < kColumns * kPacks; ++i) {
       Pack& sum = sums[i / kPacks][i % kPacks];
-      sum = hn::MulAdd(hn::LoadU(kTag, left + i % kPacks * kLanes),
+      sum = hn::MulAdd(hn::Load(kTag, left + i % kPacks * kLanes),
                        Constant(right[i / kPacks * operands.right_stride + k]), sum);
     }
   }
 
+  // Copies, because a store might change `operands` for all that the compiler knows.
+  double* const product = operands.product + column * operands.product_stride + row;
+  const ptrdiff_t stride = operands.product_stride;
+  const ptrdiff_t last_rows = operands.rows - row - (kPacks - 1) * kLanes;
 #pragma GCC unroll 24
   for (int i = 0; i < kColumns * kPacks; ++i) {
-    const ptrdiff_t first = row + i % kPacks * kLanes;
-    if (first >= operands.rows) continue;
-    StoreFirst(sums[i / kPacks][i % kPacks], operands.rows - first,
-               operands.product + (column + i / kPacks) * operands.product_stride + first);
+    StoreFirst(sums[i / kPacks][i % kPacks], i % kPacks == kPacks - 1 ? last_rows : kLanes,
+               product + i / kPacks * stride + i % kPacks * kLanes);
   }
 }
 
+// The widest blocks that fit, then narrower ones.
+template <int kPacks, int kColumns = kWidth>
+void MultiplyBand(const PanelProduct& operands, ptrdiff_t row, ptrdiff_t column = 0) {
+  for (; column + kColumns <= operands.columns; column += kColumns) {
+    MultiplyBlock<kPacks, kColumns>(operands, row, column);
+  }
+  if constexpr (kColumns > 1) MultiplyBand<kPacks, kColumns / 2>(operands, row, column);
+}
+
 void MultiplyPanel(const PanelProduct& operands) {
-  for (ptrdiff_t row = 0; row < operands.rows; row += kPacks * kLanes) {
-    ptrdiff_t column = 0;
-    for (; column + kWidth <= operands.columns; column += kWidth) {
-      MultiplyBlock<kWidth>(operands, row, column);
-    }
-    for (; column < operands.columns; ++column) MultiplyBlock<1>(operands, row, column);
+  ptrdiff_t row = 0;
+  for (; operands.rows - row > 2 * kLanes; row += 3 * kLanes) MultiplyBand<3>(operands, row);
+  if (operands.rows - row > kLanes) return MultiplyBand<2>(operands, row);
+  if (operands.rows > row) MultiplyBand<1>(operands, row);
+}
+
+double SumOfProducts(const double* a, const double* b, ptrdiff_t count) {
+  Pack sum = hn::Zero(kTag);
+  for (ptrdiff_t i = 0; i < count; i += kLanes) {
+    sum = hn::MulAdd(LoadFirst(a + i, count - i), LoadFirst(b + i, count - i), sum);
+  }
+  return hn::GetLane(hn::SumOfLanes(kTag, sum));
+}
+
+void AddInPlace(double factor, const double* term, ptrdiff_t count, double* sum) {
+  for (ptrdiff_t i = 0; i < count; i += kLanes) {
+    const Pack before = LoadFirst(sum + i, count - i);
+    StoreFirst(hn::MulAdd(Constant(factor), LoadFirst(term + i, count - i), before), count - i,
+               sum + i);
+  }
+}
+
+void DistancesFromProducts(const double* products, const double* a_norms, double b_norm,
+                           ptrdiff_t count, double* distances) {
+  // |a|^2 + |b|^2 - 2 a.b leaves rounding where points coincide, which a square root would blow up.
+  // Leaning by a little more than that rounding makes it exactly zero.
+  const Pack lean = Constant(1 - 4e-15);
+  for (ptrdiff_t i = 0; i < count; i += kLanes) {
+    const Pack norms = lean * (LoadFirst(a_norms + i, count - i) + Constant(b_norm));
+    const Pack distance = hn::MulAdd(Constant(-2), LoadFirst(products + i, count - i), norms);
+    StoreFirst(hn::IfThenZeroElse(distance < hn::Zero(kTag), distance), count - i, distances + i);
   }
 }
 
@@ -147,14 +185,36 @@ HWY_AFTER_NAMESPACE();
 namespace curvegp::simd {
 
 HWY_EXPORT(MultiplyPanel);
+HWY_EXPORT(SumOfProducts);
+HWY_EXPORT(AddInPlace);
+HWY_EXPORT(DistancesFromProducts);
 HWY_EXPORT(EvaluateRadial);
 HWY_EXPORT(DecayInPlace);
 
 void Multiply(const PanelProduct& operands) { HWY_DYNAMIC_DISPATCH(MultiplyPanel)(operands); }
 
+double Dot(const double* a, const double* b, std::ptrdiff_t count) {
+  return HWY_DYNAMIC_DISPATCH(SumOfProducts)(a, b, count);
+}
+
+void AddScaled(double factor, const double* term, std::ptrdiff_t count, double* sum) {
+  HWY_DYNAMIC_DISPATCH(AddInPlace)(factor, term, count, sum);
+}
+
+void SquaredDistances(const double* products, const double* a_norms, double b_norm,
+                      std::ptrdiff_t count, double* distances) {
+  HWY_DYNAMIC_DISPATCH(DistancesFromProducts)(products, a_norms, b_norm, count, distances);
+}
+
 void Evaluate(const Radial& kernel, const double* squared_distances, std::ptrdiff_t count,
               double* values, double* slopes) {
   HWY_DYNAMIC_DISPATCH(EvaluateRadial)(kernel, squared_distances, count, values, slopes);
+}
+
+const char* InstructionSet() {
+  const int64_t usable = hwy::SupportedTargets() & HWY_TARGETS;
+  // The lowest bit is the best.
+  return hwy::TargetName(usable & -usable);
 }
 
 void Decay(double* exponents, std::ptrdiff_t count) {

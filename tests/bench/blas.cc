@@ -1,6 +1,10 @@
-// Prints the OpenBLAS kernel on which curvegp's figures are measured.
+// Prints the OpenBLAS kernel and the Highway target on which curvegp's figures are measured.
 #include "curvegp/core/gp/blas.h"
 
 #include <iostream>
 
-int main() { std::cout << curvegp::BlasKernelName() << "\n"; }
+#include "curvegp/core/gp/simd.h"
+
+int main() {
+  std::cout << curvegp::BlasKernelName() << "\n" << curvegp::simd::InstructionSet() << "\n";
+}

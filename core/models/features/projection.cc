@@ -17,12 +17,18 @@ Matrix Projection::Project(const Matrix& inputs) const {
   for (const Block& block : blocks) {
     auto outputs = features.middleRows(first, block.scale.size());
     first += block.scale.size();
+    const auto raw = Rows(inputs, block.inputs);
+    // Eigen vectorises these column by column, and not when they are written with colwise().
     if (block.weights) {
-      block.weights->MultiplyInto(Rows(inputs, block.inputs).colwise() - block.center, outputs);
+      Matrix centered(raw.rows(), raw.cols());
+      for (Index j = 0; j < raw.cols(); ++j) centered.col(j) = raw.col(j) - block.center;
+      block.weights->MultiplyInto(centered, outputs);
+      for (Index j = 0; j < raw.cols(); ++j) outputs.col(j).array() *= block.scale.array();
     } else {
-      outputs = Rows(inputs, block.inputs).colwise() - block.center;
+      for (Index j = 0; j < raw.cols(); ++j) {
+        outputs.col(j) = (raw.col(j) - block.center).cwiseProduct(block.scale);
+      }
     }
-    outputs.array().colwise() *= block.scale.array();
   }
   return features;
 }

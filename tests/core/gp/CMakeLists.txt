@@ -4,5 +4,6 @@ curvegp_test(gp
     kernel_test.cc
     optimizer_test.cc
     matrices_test.cc
+    simd_test.cc
     solver_test.cc
-  PRIVATE curvegp::gp)
+  PRIVATE curvegp::gp hwy::hwy)
