@@ -1,11 +1,30 @@
 #include "curvegp/wire/samples.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "curvegp/core/status.h"
 #include "curvegp/wire/limits.h"
 
 namespace curvegp::wire {
+namespace {
+
+// Through pointers these are memcpy and memcmp, which protobuf's iterators would hide.
+using Doubles = google::protobuf::RepeatedField<double>;
+
+std::vector<double> Copy(const Doubles& from) { return {from.data(), from.data() + from.size()}; }
+
+void Copy(std::span<const double> from, Doubles& to) {
+  to.Reserve(static_cast<int>(from.size()));
+  std::ranges::copy(from, to.AddNAlreadyReserved(static_cast<int>(from.size())));
+}
+
+bool SameBits(std::span<const double> a, const Doubles& b) {
+  return std::ssize(a) == b.size() &&
+         (a.empty() || std::memcmp(a.data(), b.data(), a.size_bytes()) == 0);
+}
+
+}  // namespace
 
 absl::StatusOr<Sample> SampleReader::Read(const v1::Sample& message) {
   if (message.curves_size() + message.covariates().size() > kMaxInputs) {
@@ -21,12 +40,10 @@ absl::StatusOr<Sample> SampleReader::Read(const v1::Sample& message) {
                              kMaxPointsPerCurve);
     }
     Grid& grid = last_grids_[sample.curves.size()];
-    if (!std::ranges::equal(grid.positions(), curve.grid())) {
-      grid = Grid(std::vector<double>(curve.grid().begin(), curve.grid().end()));
-    }
+    if (!SameBits(grid.positions(), curve.grid())) grid = Grid(Copy(curve.grid()));
     sample.curves.push_back({.name = curve.name(),
                              .grid = grid,
-                             .values = {curve.values().begin(), curve.values().end()},
+                             .values = Copy(curve.values()),
                              .units = {.axis = curve.axis_unit(), .values = curve.value_unit()}});
   }
   sample.covariates.insert(message.covariates().begin(), message.covariates().end());
@@ -37,11 +54,12 @@ void Write(const Sample& sample, v1::Sample& message) {
   message.set_id(sample.id);
   for (const Curve& curve : sample.curves) {
     v1::Curve& written = *message.add_curves();
-    written.set_name(curve.name);
-    written.mutable_grid()->Add(curve.grid.positions().begin(), curve.grid.positions().end());
-    written.mutable_values()->Add(curve.values.begin(), curve.values.end());
-    written.set_axis_unit(curve.units.axis);
-    written.set_value_unit(curve.units.values);
+    Copy(curve.grid.positions(), *written.mutable_grid());
+    Copy(curve.values, *written.mutable_values());
+    // Setting a string allocates it, even when it is empty.
+    if (!curve.name.empty()) written.set_name(curve.name);
+    if (!curve.units.axis.empty()) written.set_axis_unit(curve.units.axis);
+    if (!curve.units.values.empty()) written.set_value_unit(curve.units.values);
   }
   message.mutable_covariates()->insert(sample.covariates.begin(), sample.covariates.end());
 }

@@ -12,6 +12,7 @@ curvegp_program(curvegp
     krige.cc
     main.cc
     observation_file.cc
+    pipeline.cc
     predict.cc
     prediction_table.cc
     predictor.cc

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "curvegp/client/cli/command.h"
+#include "curvegp/client/cli/pipeline.h"
 #include "curvegp/client/cli/training_flags.h"
 #include "curvegp/core/formats/references.h"
 #include "curvegp/core/formats/table_writer.h"
@@ -25,12 +26,6 @@ bool CanBeReadTwice(const std::string& path) {
   return path != "-" && !std::filesystem::is_other(path, unknown);
 }
 
-size_t RoughBytes(const Record& record) {
-  size_t bytes = 2 * sizeof(Record) + record.fields.size() * sizeof(Field);
-  for (const Curve& curve : record.sample.curves) bytes += curve.values.size() * sizeof(double);
-  return bytes;
-}
-
 absl::Status Convert(const ConvertFlags& flags) {
   const bool rereadable =
       std::ranges::all_of(flags.paths, CanBeReadTwice) && CanBeReadTwice(flags.references);
@@ -41,7 +36,7 @@ absl::Status Convert(const ConvertFlags& flags) {
   CURVEGP_ASSIGN_OR_RETURN(const auto notes,
                            ReadJoined(flags.paths, flags.references, [&](Record record) {
                              CURVEGP_RETURN_IF_ERROR(table.Plan(record));
-                             bytes += RoughBytes(record);
+                             bytes += record.RoughBytes();
                              if (holding()) held.push_back(std::move(record));
                              return absl::OkStatus();
                            }));
@@ -49,10 +44,19 @@ absl::Status Convert(const ConvertFlags& flags) {
 
   CsvWriter csv(stdout);
   table.WriteHeader(csv);
-  const auto write = [&](const Record& record) { return table.Write(record, csv); };
-  if (!holding()) return ReadJoined(flags.paths, flags.references, write).status();
-  for (const Record& record : held) CURVEGP_RETURN_IF_ERROR(write(record));
-  return absl::OkStatus();
+  const auto write = [&](std::span<const Record> records) {
+    for (const Record& record : records) CURVEGP_RETURN_IF_ERROR(table.Write(record, csv));
+    return absl::OkStatus();
+  };
+  if (holding()) return write(held);
+  held.clear();
+  Pipeline pipeline(
+      [&](std::span<const Record> records) { return std::bind_front(write, records); });
+  absl::Status status = ReadJoined(flags.paths, flags.references, [&](Record record) {
+                          return pipeline.Add(std::move(record));
+                        }).status();
+  status.Update(pipeline.Finish());
+  return status;
 }
 
 }  // namespace

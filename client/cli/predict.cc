@@ -1,12 +1,13 @@
-#include <algorithm>
-#include <deque>
-#include <future>
+#include <unistd.h>
+
 #include <memory>
-#include <thread>
+#include <optional>
 
 #include "curvegp/client/cli/command.h"
+#include "curvegp/client/cli/pipeline.h"
 #include "curvegp/client/cli/prediction_table.h"
 #include "curvegp/client/cli/predictor.h"
+#include "curvegp/client/cli/progress_bar.h"
 #include "curvegp/core/formats/reader.h"
 #include "curvegp/core/models/model.h"
 #include "curvegp/core/status.h"
@@ -14,10 +15,6 @@
 
 namespace curvegp::cli {
 namespace {
-
-// A batch ends at whichever comes first. It then fits one call to a server.
-constexpr size_t kBatchSamples = 1024;
-constexpr size_t kBatchPoints = 100'000;
 
 struct PredictFlags {
   std::string model;
@@ -42,67 +39,29 @@ absl::Status FillCovariates(const v1::GetModelResponse& model, Record& record) {
   return absl::OkStatus();
 }
 
-struct Batch {
-  std::vector<Record> records;
-  absl::StatusOr<v1::PredictResponse> response;
-};
-
-Batch Answer(const Predictor& predictor, const PredictFlags& flags, std::vector<Record> records) {
-  google::protobuf::Arena arena;
-  auto& request = *google::protobuf::Arena::CreateMessage<v1::PredictRequest>(&arena);
+Pipeline::Write Answer(const Predictor& predictor, const PredictFlags& flags,
+                       std::span<const Record> records, PredictionTable& table) {
+  const auto arena = std::make_shared<google::protobuf::Arena>();
+  auto& request = *google::protobuf::Arena::CreateMessage<v1::PredictRequest>(arena.get());
   request.set_model(flags.model);
   request.set_version(flags.version);
   request.set_level(flags.level);
   for (const Record& record : records) {
     if (record.status.ok()) wire::Write(record.sample, *request.add_samples());
   }
-  return {std::move(records), predictor.predict(request)};
+  return [arena, records, &table, response = predictor.predict(request, *arena)] {
+    if (response.ok()) table.Add(records, **response);
+    return response.status();
+  };
 }
 
-// Predicts a few batches at once while the next is read, and writes them in their order.
-class Pipeline {
- public:
-  Pipeline(const Predictor& predictor, const PredictFlags& flags, PredictionTable& table)
-      : predictor_(predictor), flags_(flags), table_(table) {}
-
-  absl::Status Add(Record record) {
-    CURVEGP_RETURN_IF_ERROR(FillCovariates(predictor_.description, record));
-    for (const Curve& curve : record.sample.curves) points_ += curve.values.size();
-    records_.push_back(std::move(record));
-    if (records_.size() < kBatchSamples && points_ < kBatchPoints) return absl::OkStatus();
-    return Advance(window_);
-  }
-
-  absl::Status Finish() { return Advance(0); }
-
- private:
-  // Starts the open batch, then writes until no more than `most` are under way.
-  absl::Status Advance(size_t most) {
-    if (!records_.empty()) {
-      under_way_.push_back(std::async(std::launch::async, Answer, std::cref(predictor_),
-                                      std::cref(flags_), std::exchange(records_, {})));
-      points_ = 0;
-    }
-    while (under_way_.size() > most) {
-      const Batch batch = under_way_.front().get();
-      under_way_.pop_front();
-      if (!batch.response.ok()) {
-        under_way_.clear();
-        return batch.response.status();
-      }
-      table_.Add(batch.records, *batch.response);
-    }
-    return absl::OkStatus();
-  }
-
-  const Predictor& predictor_;
-  const PredictFlags& flags_;
-  PredictionTable& table_;
-  const size_t window_ = std::clamp(std::thread::hardware_concurrency(), 2U, 16U);
-  std::vector<Record> records_;
-  size_t points_ = 0;
-  std::deque<std::future<Batch>> under_way_;
-};
+// Rows on a terminal show the progress themselves, and a bar would come between them.
+absl::Status ReadWithProgress(const PredictFlags& flags,
+                              const std::function<absl::Status(Record)>& consume) {
+  if (isatty(STDOUT_FILENO) != 0) return ReadRecords(flags.data, consume);
+  const ProgressBar bar("predicting");
+  return ReadRecords(flags.data, consume, {.progress = [&](double share) { bar.Show(share); }});
+}
 
 absl::Status Predict(const PredictFlags& flags) {
   CURVEGP_ASSIGN_OR_RETURN(const Predictor predictor,
@@ -110,9 +69,12 @@ absl::Status Predict(const PredictFlags& flags) {
                                ? LocalPredictor(flags.model)
                                : RemotePredictor(flags.server, flags.model, flags.version));
   PredictionTable table(predictor.description, stdout);
-  Pipeline pipeline(predictor, flags, table);
-  absl::Status status = ReadRecords(
-      flags.data, [&pipeline](Record record) { return pipeline.Add(std::move(record)); });
+  Pipeline pipeline(
+      [&](std::span<const Record> records) { return Answer(predictor, flags, records, table); });
+  absl::Status status = ReadWithProgress(flags, [&](Record record) {
+    CURVEGP_RETURN_IF_ERROR(FillCovariates(predictor.description, record));
+    return pipeline.Add(std::move(record));
+  });
   // The samples before a fault in a file still get their answers.
   status.Update(pipeline.Finish());
   status.Update(table.Outcome());

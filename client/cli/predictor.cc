@@ -8,16 +8,18 @@
 
 namespace curvegp::cli {
 
+using google::protobuf::Arena;
+
 absl::StatusOr<Predictor> LocalPredictor(const std::string& path) {
   CURVEGP_ASSIGN_OR_RETURN(const StoredModel stored, LoadModel(path));
   Predictor predictor;
   wire::Describe(stored.model, predictor.description);
-  predictor.predict =
-      [stored](const v1::PredictRequest& request) -> absl::StatusOr<v1::PredictResponse> {
-    v1::PredictResponse response;
+  predictor.predict = [stored](const v1::PredictRequest& request,
+                               Arena& arena) -> Predictor::Response {
+    auto& response = *Arena::CreateMessage<v1::PredictResponse>(&arena);
     response.mutable_model()->set_fingerprint(stored.fingerprint);
     CURVEGP_RETURN_IF_ERROR(wire::Predict(stored.model, request, response));
-    return response;
+    return &response;
   };
   return predictor;
 }
@@ -30,7 +32,13 @@ absl::StatusOr<Predictor> RemotePredictor(const ServerFlags& server, const std::
   request.set_version(version);
   Predictor predictor;
   CURVEGP_ASSIGN_OR_RETURN(predictor.description, client.GetModel(request));
-  predictor.predict = [client](const v1::PredictRequest& batch) { return client.Predict(batch); };
+  predictor.predict = [client](const v1::PredictRequest& batch,
+                               Arena& arena) -> Predictor::Response {
+    CURVEGP_ASSIGN_OR_RETURN(v1::PredictResponse response, client.Predict(batch));
+    auto* owned = new v1::PredictResponse(std::move(response));
+    arena.Own(owned);
+    return owned;
+  };
   return predictor;
 }
 

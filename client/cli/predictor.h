@@ -12,9 +12,12 @@
 namespace curvegp::cli {
 
 struct Predictor {
+  // Belongs to the arena, where its many small parts cost least.
+  using Response = absl::StatusOr<const v1::PredictResponse*>;
+
   v1::GetModelResponse description;
   // Thread-safe.
-  std::function<absl::StatusOr<v1::PredictResponse>(const v1::PredictRequest&)> predict;
+  std::function<Response(const v1::PredictRequest&, google::protobuf::Arena&)> predict;
 };
 
 absl::StatusOr<Predictor> LocalPredictor(const std::string& path);

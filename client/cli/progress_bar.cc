@@ -22,8 +22,10 @@ void ProgressBar::Show(double share) const {
   constexpr int kWidth = 30;
   if (!terminal_) return;
   share = std::clamp(share, 0.0, 1.0);
+  const int percent = static_cast<int>(100 * share);
+  if (shown_.exchange(percent) == percent) return;
   const std::string done(static_cast<size_t>(share * kWidth), '#');
-  fmt::print(stderr, "\r{} [{:<{}}] {:3.0f}%", label_, done, kWidth, 100 * share);
+  fmt::print(stderr, "\r{} [{:<{}}] {:3}%", label_, done, kWidth, percent);
 }
 
 }  // namespace curvegp::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <string>
 
 namespace curvegp::cli {
@@ -18,6 +19,7 @@ class ProgressBar {
  private:
   std::string label_;
   bool terminal_;
+  mutable std::atomic<int> shown_ = -1;
 };
 
 }  // namespace curvegp::cli

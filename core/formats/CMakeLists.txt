@@ -4,6 +4,7 @@ curvegp_library(formats
     cells.cc
     csv_writer.cc
     decoder.cc
+    file_reader.cc
     impedance_table.cc
     input_files.cc
     jcamp.cc
@@ -28,4 +29,4 @@ curvegp_library(formats
     table_layout.cc
     table_writer.cc
   PUBLIC curvegp::curves absl::flat_hash_map absl::function_ref
-  PRIVATE absl::strings PkgConfig::uchardet PkgConfig::utf8proc ${CURVEGP_CSV_LIBRARY})
+  PRIVATE absl::strings PkgConfig::uchardet PkgConfig::utf8proc TBB::tbb ${CURVEGP_CSV_LIBRARY})

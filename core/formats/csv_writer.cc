@@ -1,5 +1,7 @@
 #include "curvegp/core/formats/csv_writer.h"
 
+#include <algorithm>
+
 #include "curvegp/core/formats/cells.h"
 #include "curvegp/core/formats/numbers.h"
 #include "fmt/compile.h"
@@ -13,13 +15,19 @@ void CsvWriter::Header(std::initializer_list<std::string_view> names) {
 
 CsvWriter& CsvWriter::Text(std::string_view text) {
   // Some spreadsheets split at semicolons and tabs, which would start a new cell within the text.
-  const bool quoted = text.find_first_of(",;\t\"\r\n") != std::string_view::npos;
+  const bool quoted = std::ranges::any_of(text, [](char c) {
+    return c == ',' || c == ';' || c == '\t' || c == '"' || c == '\r' || c == '\n';
+  });
   if (quoted) row_ += '"';
   if (double number = 0; LooksLikeFormula(text) && !NumberStyle::ParsePlain(text, '.', number)) {
     row_ += '\'';
   }
-  for (const char c : text) row_.append(c == '"' ? 2 : 1, c);
-  if (quoted) row_ += '"';
+  if (quoted) {
+    for (const char c : text) row_.append(c == '"' ? 2 : 1, c);
+    row_ += '"';
+  } else {
+    row_ += text;
+  }
   return Empty();
 }
 

@@ -7,6 +7,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "curvegp/core/formats/cells.h"
+#include "curvegp/core/formats/line_reader.h"
 #include "curvegp/core/status.h"
 
 namespace curvegp {
@@ -81,8 +82,12 @@ absl::StatusOr<std::vector<InputFile>> ListInputFiles(std::span<const std::strin
   }
   absl::flat_hash_map<std::string, size_t> uses;
   for (const InputFile& input : inputs) ++uses[input.name];
-  for (InputFile& input : inputs)
+  for (InputFile& input : inputs) {
     input.name = UserText(uses[input.name] > 1 ? input.path : input.name);
+    std::error_code unknown;
+    const size_t bytes = fs::file_size(input.path, unknown);
+    if (!unknown && input.path != kStandardInput) input.bytes = bytes;
+  }
   return inputs;
 }
 

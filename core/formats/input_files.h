@@ -1,6 +1,7 @@
 // The files that a command's paths stand for.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -16,6 +17,8 @@ struct InputFile {
   std::string name;
   // Found in a folder, rather than named.
   bool listed = false;
+  // Unknown for a pipe, which can be read only once.
+  std::optional<size_t> bytes = {};
 };
 
 // A folder gives the files in and below it, with numbers in their names in numerical order. What

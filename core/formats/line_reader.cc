@@ -104,6 +104,7 @@ absl::Status LineReader::ReadBlock() {
     block_.push_back(static_cast<char>(next));
   }
   if (std::ferror(file_.get()) != 0) return InvalidArgument("{}", std::strerror(errno));
+  if (listener_) listener_(block_.size());
 
   const size_t from = text_.size();
   const bool first = !std::exchange(begun_, true);

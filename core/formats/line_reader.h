@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdio>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -37,6 +38,9 @@ class LineReader {
   // are very long or the file ends. Valid until the next call of any method.
   absl::StatusOr<std::vector<std::string_view>> Peek(size_t count);
 
+  // `listener` is told the size of each block as it is read.
+  void Listen(std::function<void(size_t bytes)> listener) { listener_ = std::move(listener); }
+
   const std::string& name() const { return name_; }
   // Of the line last returned, from 1.
   size_t line_number() const { return line_number_; }
@@ -55,6 +59,7 @@ class LineReader {
 
   File file_;
   std::string name_;
+  std::function<void(size_t)> listener_;
   Decoder decoder_;
   std::string block_;
   // Decoded text, with LF for every line end. What precedes `start_` has been consumed.

@@ -3,108 +3,88 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "curvegp/core/formats/cells.h"
-#include "curvegp/core/formats/formats.h"
-#include "curvegp/core/formats/input_files.h"
+#include "curvegp/core/formats/file_reader.h"
 #include "curvegp/core/status.h"
+#include "tbb/parallel_for.h"
 
 namespace curvegp {
 namespace {
 
-// Names a file's unnamed samples after it: "cell" if it has one, "cell#1" and so on if several. It
-// holds the first back until it knows which.
-class Namer {
- public:
-  Namer(const InputFile& file, const RecordSink& sink)
-      : file_(file), file_name_(std::filesystem::path(file.path).filename()), sink_(sink) {}
+// Small files are read side by side, a group at a time, and held until their turn.
+constexpr size_t kGroupFiles = 128;
+constexpr size_t kSmallFileBytes = 256 << 10;
+constexpr size_t kMostHeldBytes = 512 << 10;
 
-  absl::Status Add(Record record) {
-    if (++count_ == 1) {
-      first_ = std::move(record);
-      return absl::OkStatus();
+// Empty unless the file is small and sound. Any other is streamed in its turn, and fails there.
+std::vector<Record> ReadAhead(const InputFile& file) {
+  if (!file.bytes || *file.bytes > kSmallFileBytes) return {};
+  std::vector<Record> records;
+  size_t held = 0;
+  const absl::Status status = ReadFile(file, false, [&](Record record) {
+    held += record.RoughBytes();
+    records.push_back(std::move(record));
+    return held <= kMostHeldBytes ? absl::OkStatus() : absl::CancelledError();
+  });
+  if (!status.ok()) return {};
+  return records;
+}
+
+absl::Status ReadFiles(std::span<const InputFile> files, const RecordSink& sink,
+                       const std::function<void(size_t)>& on_bytes) {
+  for (size_t first = 0; first < files.size(); first += kGroupFiles) {
+    const auto group = files.subspan(first, std::min(kGroupFiles, files.size() - first));
+    std::vector<std::vector<Record>> held(group.size());
+    tbb::parallel_for(size_t{0}, group.size(), [&](size_t i) { held[i] = ReadAhead(group[i]); });
+    for (size_t i = 0; i < group.size(); ++i) {
+      if (held[i].empty()) {
+        CURVEGP_RETURN_IF_ERROR(ReadFile(group[i], false, sink, on_bytes));
+        continue;
+      }
+      for (Record& record : held[i]) CURVEGP_RETURN_IF_ERROR(sink(std::move(record)));
+      on_bytes(*group[i].bytes);
     }
-    if (count_ == 2) CURVEGP_RETURN_IF_ERROR(Pass(std::move(first_), 1));
-    return Pass(std::move(record), count_);
   }
+  return absl::OkStatus();
+}
 
-  absl::Status Finish() { return count_ == 1 ? Pass(std::move(first_), 1) : absl::OkStatus(); }
-
-  size_t count() const { return count_; }
-
- private:
-  absl::Status Pass(Record record, size_t number) {
-    if (record.sample.id.empty()) {
-      record.sample.id = file_.path == kStandardInput ? std::to_string(number)
-                         : count_ == 1                ? file_.name
-                                                      : fmt::format("{}#{}", file_.name, number);
-    }
-    // A title tells one spectrum of a file from another, but the only one is known by the file.
-    const auto place = count_ == 1 ? record.aliases.begin() : record.aliases.end();
-    record.aliases.insert(place, {file_.path, file_.name, file_name_});
-    return sink_(std::move(record));
-  }
-
-  const InputFile& file_;
-  const std::string file_name_;
-  const RecordSink& sink_;
-  Record first_;
-  size_t count_ = 0;
-};
-
-// Gives the number of samples.
-absl::StatusOr<size_t> ReadFile(const InputFile& file, bool number_rows, const RecordSink& sink) {
-  CURVEGP_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(file.path));
-  const std::string name = lines.name();
-  Namer namer(file, sink);
-  const absl::Status status = ReadAnyFormat(
-      std::move(lines), number_rows, [&](Record record) { return namer.Add(std::move(record)); });
-  // The reference values are often kept in the folder of curves.
-  if (file.listed && namer.count() == 0 && absl::IsFailedPrecondition(status)) return 0;
-  CURVEGP_RETURN_IF_ERROR(status);
-  if (namer.count() == 0) return InvalidArgument("{}: it has a header but no samples", name);
-  CURVEGP_RETURN_IF_ERROR(namer.Finish());
-  return namer.count();
+// Adds up the bytes that it is told of, and reports them as a share of all.
+std::function<void(size_t)> ByteCounter(std::span<const InputFile> files,
+                                        const std::function<void(double)>& progress) {
+  size_t total = 0;
+  for (const InputFile& file : files) total += file.bytes.value_or(0);
+  const auto sized = [](const InputFile& file) { return file.bytes.has_value(); };
+  if (!progress || total == 0 || !std::ranges::all_of(files, sized)) return [](size_t) {};
+  return [&progress, total, done = std::make_shared<size_t>()](size_t bytes) {
+    *done += bytes;
+    progress(static_cast<double>(*done) / static_cast<double>(total));
+  };
 }
 
 }  // namespace
 
-absl::Status ReadAnyFormat(LineReader lines, bool number_rows, const RecordSink& sink) {
-  CURVEGP_ASSIGN_OR_RETURN(const std::vector<std::string_view> head, lines.Peek(8));
-  std::string_view first = head.empty() ? "" : Trim(head[0]);
-  if (first.starts_with('"')) first.remove_prefix(1);
-  if (first == "EXPLAIN") return ReadGamry(lines, sink);
-  if (first.starts_with("EC-Lab ASCII FILE") || first.starts_with("BT-Lab ASCII FILE")) {
-    return ReadBioLogic(lines, sink);
-  }
-  if (first.starts_with("ZPLOT2") || first.starts_with("ZPlotW") || first.starts_with("Z60W") ||
-      first.starts_with("ZView")) {
-    return ReadZView(lines, sink);
-  }
-  if (std::ranges::any_of(head, OpensJcamp)) return ReadJcamp(lines, sink);
-  CURVEGP_ASSIGN_OR_RETURN(Table table, Table::Open(std::move(lines)));
-  return ReadAnyLayout(table, number_rows, sink);
-}
-
 absl::Status ReadRecords(std::span<const std::string> paths, const RecordSink& consume,
-                         const std::string& except) {
-  CURVEGP_ASSIGN_OR_RETURN(const std::vector<InputFile> files, ListInputFiles(paths));
+                         const ReadOptions& options) {
+  CURVEGP_ASSIGN_OR_RETURN(std::vector<InputFile> files, ListInputFiles(paths));
+  const bool alone = files.size() == 1;
+  std::erase_if(files, [&](const InputFile& file) {
+    std::error_code unknown;
+    return file.listed && std::filesystem::equivalent(file.path, options.except, unknown);
+  });
   // Files from one instrument mostly repeat one grid, which need be kept only once.
   Grid shared;
+  bool found = false;
   const RecordSink share_grids = [&](Record record) {
     for (Curve& curve : record.sample.curves) {
-      if (files.size() > 1 && curve.grid == shared) curve.grid = shared;
+      if (!alone && curve.grid == shared) curve.grid = shared;
     }
     if (!record.sample.curves.empty()) shared = record.sample.curves[0].grid;
+    found = true;
     return consume(std::move(record));
   };
-  size_t total = 0;
-  for (const InputFile& file : files) {
-    std::error_code unknown;
-    if (file.listed && std::filesystem::equivalent(file.path, except, unknown)) continue;
-    CURVEGP_ASSIGN_OR_RETURN(const size_t count, ReadFile(file, files.size() == 1, share_grids));
-    total += count;
-  }
-  if (total > 0 || paths.empty()) return absl::OkStatus();
+  const std::function<void(size_t)> on_bytes = ByteCounter(files, options.progress);
+  CURVEGP_RETURN_IF_ERROR(alone && !files.empty() ? ReadFile(files[0], true, share_grids, on_bytes)
+                                                  : ReadFiles(files, share_grids, on_bytes));
+  if (found || paths.empty()) return absl::OkStatus();
   return InvalidArgument("{}: no file in the folder has curves", paths[0]);
 }
 

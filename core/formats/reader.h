@@ -37,14 +37,24 @@ struct Record {
   absl::StatusOr<std::string> Text(std::string_view column) const;
   // The same; empty for a missing value, and InvalidArgument for text that is not a number.
   absl::StatusOr<std::optional<double>> Number(std::string_view column) const;
+
+  // The memory that it takes, for those who hold many.
+  size_t RoughBytes() const;
 };
 
-// Streams the samples of `paths` to `consume`, in order, and stops at its first error or at a
-// fault in a file as a whole. A path is a file in any format of docs/files.md, a folder of them,
-// or "-" for standard input. The file `except` is passed over where a folder holds it.
+struct ReadOptions {
+  // A file that is passed over where a folder holds it.
+  std::string except = {};
+  // Told the share of the bytes that have been read, unless a pipe leaves their number unknown.
+  std::function<void(double)> progress = {};
+};
+
+// Streams the samples of `paths` to `consume`, in order and on the calling thread, and stops at its
+// first error or at a fault in a file as a whole. A path is a file in any format of docs/files.md,
+// a folder of them, or "-" for standard input.
 absl::Status ReadRecords(std::span<const std::string> paths,
                          const std::function<absl::Status(Record)>& consume,
-                         const std::string& except = {});
+                         const ReadOptions& options = {});
 
 absl::StatusOr<std::vector<Record>> ReadAllRecords(std::span<const std::string> paths);
 

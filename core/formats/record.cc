@@ -49,4 +49,12 @@ absl::StatusOr<std::optional<double>> Record::Number(std::string_view column) co
                 NumberStyle().Refusal(field->text));
 }
 
+size_t Record::RoughBytes() const {
+  size_t bytes = 2 * sizeof(Record) + sample.id.size();
+  for (const Field& field : fields)
+    bytes += sizeof(Field) + field.column.size() + field.text.size();
+  for (const Curve& curve : sample.curves) bytes += curve.values.size() * sizeof(double);
+  return bytes;
+}
+
 }  // namespace curvegp

@@ -18,7 +18,7 @@ absl::StatusOr<std::vector<std::string>> ReadJoined(
     table.Join(record);
     return consume(std::move(record));
   };
-  CURVEGP_RETURN_IF_ERROR(ReadRecords(paths, join, references));
+  CURVEGP_RETURN_IF_ERROR(ReadRecords(paths, join, {.except = references}));
   return table.Notes();
 }
 

@@ -3,8 +3,9 @@
 #include <csv.h>
 
 #include <algorithm>
-#include <cstring>
+#include <array>
 #include <memory>
+#include <utility>
 
 #include "curvegp/core/formats/cells.h"
 #include "curvegp/core/formats/limits.h"
@@ -74,12 +75,23 @@ size_t Row::Filled() const { return cells.size() - std::ranges::count(cells, std
 void SplitCells(std::string_view line, char separator, std::vector<std::string_view>& cells) {
   cells.clear();
   if (separator == kBlanks) return SplitAtBlanks(line, cells);
-  for (size_t start = 0; start <= line.size() && cells.size() <= kMaxPoints;) {
-    const size_t end = std::min(line.find(separator, start), line.size());
-    const std::string_view cell = Trim({line.data() + start, end - start});
-    cells.emplace_back(cell.data(), cell.size());
-    start = end + 1;
+  // Separators are listed a stretch at a time, without a branch: their places are unpredictable.
+  std::array<const char*, 256> ends;
+  const char* start = line.data();
+  for (size_t at = 0; at < line.size() && cells.size() <= kMaxPoints; at += ends.size()) {
+    size_t count = 0;
+#pragma GCC unroll 4
+    for (const char& c : line.substr(at, ends.size())) {
+      ends[count] = &c;
+      count += c == separator ? 1 : 0;
+    }
+    for (const char* end : std::span(ends).first(count)) {
+      const std::string_view cell = Trim({std::exchange(start, end + 1), end});
+      cells.emplace_back(cell.data(), cell.size());
+    }
   }
+  cells.push_back(Trim({start, line.data() + line.size()}));
+  cells.resize(std::min(cells.size(), kMaxPoints + 1));
 }
 
 absl::StatusOr<bool> ReadRow(LineReader& lines, char separator, Row& row) {

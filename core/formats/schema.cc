@@ -19,6 +19,10 @@ using Labels = std::vector<std::optional<PositionLabel>>;
 // "X850" and "rep1" look alike. A prefix marks positions only where no label is a plain position
 // and it heads a good share of the columns. Several such prefixes are the names of curves.
 void SettlePrefixes(Labels& labels) {
+  if (std::ranges::none_of(labels,
+                           [](const auto& label) { return label && !label->prefix.empty(); })) {
+    return;
+  }
   absl::flat_hash_map<std::string, size_t> counts;
   size_t most = 0;
   for (const auto& label : labels) {
@@ -123,6 +127,7 @@ Curve CurveSchema::WithValues(std::vector<double> values) const {
 
 absl::StatusOr<Schema> Schema::Of(std::span<const std::string_view> labels, NumberStyle style) {
   Labels parsed;
+  parsed.reserve(labels.size());
   for (const std::string_view label : labels) parsed.push_back(ParsePositionLabel(label, style));
   SettlePrefixes(parsed);
   Schema schema;
