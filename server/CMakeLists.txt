@@ -45,4 +45,13 @@ curvegp_library(server
   PRIVATE absl::strings absl::synchronization gRPC::grpc++ gRPC::grpc++_reflection
           nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::httplib)
 
-curvegp_program(curvegp-server SOURCES main.cc PRIVATE curvegp::server CLI11::CLI11)
+# gRPC allocates dozens of times a call, and glibc's allocator takes a seventh of a small call.
+# Sanitizers bring their own.
+add_library(curvegp_allocator INTERFACE)
+if(NOT CURVEGP_BUILD_FUZZERS)
+  pkg_check_modules(jemalloc REQUIRED IMPORTED_TARGET GLOBAL jemalloc)
+  target_link_libraries(curvegp_allocator INTERFACE PkgConfig::jemalloc)
+endif()
+
+curvegp_program(curvegp-server SOURCES main.cc
+  PRIVATE curvegp_allocator curvegp::server CLI11::CLI11)

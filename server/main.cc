@@ -15,6 +15,10 @@
 #include "curvegp/server/server.h"
 #include "spdlog/spdlog.h"
 
+// jemalloc reads this. An idle server would otherwise keep what unloaded models and past bursts
+// once needed.
+const char* malloc_conf = "background_thread:true,dirty_decay_ms:5000";
+
 namespace curvegp::server {
 namespace {
 

@@ -1,7 +1,5 @@
 #include "curvegp/server/server.h"
 
-#include <malloc.h>
-
 #include <condition_variable>
 #include <optional>
 #include <utility>
@@ -92,8 +90,6 @@ void Server::WatchFiles() {
     LogFailure("keeping the old certificate", certificates_.Refresh());
     LogFailure("refusing every token", tokens_.Refresh());
   }));
-  // The allocator would otherwise keep what unloaded models and past bursts once needed.
-  watchers_.push_back(Every(Seconds(5), [] { malloc_trim(0); }));
 }
 
 Server::~Server() {

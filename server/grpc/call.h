@@ -26,7 +26,7 @@ class StreamCall;
 // What the calls of one port share.
 struct Port {
   Backend backend;
-  grpc::ServerCompletionQueue* queue = nullptr;
+  grpc::CompletionQueue* alarm_queue = nullptr;
   // Those that have arrived and not ended.
   std::atomic<int> calls = 0;
 

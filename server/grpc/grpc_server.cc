@@ -65,7 +65,7 @@ struct GrpcServer::Parts {
   std::array<Service, 3> services = {Service(v1::ListModelsRequest::descriptor()),
                                      Service(inference::ModelInferRequest::descriptor()),
                                      Service(grpc::health::v1::HealthCheckRequest::descriptor())};
-  std::unique_ptr<grpc::ServerCompletionQueue> queue;
+  std::vector<std::unique_ptr<grpc::ServerCompletionQueue>> queues;
   std::unique_ptr<grpc::Server> server;
   std::vector<std::jthread> threads;
 };
@@ -81,14 +81,18 @@ absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(const Address& add
   SetLimits(backend.options, builder);
   builder.AddListeningPort(address.ToString(), parts->credentials, &parts->address.port);
   for (Service& service : parts->services) builder.RegisterService(&service);
-  parts->queue = builder.AddCompletionQueue();
+  // gRPC keeps a connection to one queue. Threads that shared a queue would wake each other for
+  // every step of a call.
+  for (int i = 0; i < backend.options.threads; ++i) {
+    parts->queues.push_back(builder.AddCompletionQueue());
+  }
   parts->server = builder.BuildAndStart();
   if (!parts->server) return CannotListen(address);
 
-  parts->port.queue = parts->queue.get();
-  for (Service& service : parts->services) service.Serve(parts->port);
-  for (int i = 0; i < backend.options.threads; ++i) {
-    parts->threads.emplace_back(RunContinuations, parts->queue.get());
+  parts->port.alarm_queue = parts->queues.front().get();
+  for (const auto& queue : parts->queues) {
+    for (Service& service : parts->services) service.Serve(parts->port, queue.get());
+    parts->threads.emplace_back(RunContinuations, queue.get());
   }
   return std::unique_ptr<GrpcServer>(new GrpcServer(std::move(parts)));
 }
@@ -111,7 +115,7 @@ GrpcServer::~GrpcServer() {
   }
   // A cancelled job has still to reply through the queue.
   while (parts_->port.calls > 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  parts_->queue->Shutdown();
+  for (const auto& queue : parts_->queues) queue->Shutdown();
 }
 
 const Address& GrpcServer::address() const { return parts_->address; }

@@ -7,8 +7,8 @@
 namespace curvegp::server {
 namespace {
 
-// Calls kept ready for each method. A burst beyond that waits inside gRPC.
-constexpr int kAwaitedCalls = 32;
+// Calls kept ready for each method on each queue. A burst beyond that spills to the other queues.
+constexpr int kAwaitedCalls = 16;
 
 std::shared_ptr<Call> MakeCall(const google::protobuf::MethodDescriptor& descriptor, Port& port,
                                const Method& method) {
@@ -29,15 +29,14 @@ Service::Service(const google::protobuf::Descriptor* neighbour)
   }
 }
 
-void Service::Serve(Port& port) {
+void Service::Serve(Port& port, grpc::ServerCompletionQueue* queue) {
   for (int i = 0; i < descriptor_.method_count(); ++i) {
     const google::protobuf::MethodDescriptor& descriptor = *descriptor_.method(i);
     const Method& method = port.backend.dispatcher.MethodFor(descriptor.input_type());
     sources_.push_back({
         .make = [&] { return MakeCall(descriptor, port, method); },
         .request =
-            [this, i, queue = port.queue](grpc::ServerContext* context, Call::Stream* stream,
-                                          void* tag) {
+            [this, i, queue](grpc::ServerContext* context, Call::Stream* stream, void* tag) {
               RequestAsyncBidiStreaming(i, context, stream, queue, queue, tag);
             },
     });

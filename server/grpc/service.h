@@ -19,7 +19,7 @@ class Service final : public grpc::Service {
   // Takes any message of that file, because the linker drops a file of which none is used.
   explicit Service(const google::protobuf::Descriptor* neighbour);
 
-  void Serve(Port& port);
+  void Serve(Port& port, grpc::ServerCompletionQueue* queue);
 
  private:
   const google::protobuf::ServiceDescriptor& descriptor_;

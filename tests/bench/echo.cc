@@ -1,4 +1,5 @@
 // The limit for a served call: a gRPC server that reads a PredictRequest and computes nothing.
+// It has the allocator and the threads of curvegp-server.
 #include <iostream>
 #include <thread>
 #include <utility>
@@ -53,11 +54,13 @@ int main(int argc, char** argv) {
   curvegp::Service service;
   grpc::ServerBuilder builder;
   builder.AddListeningPort(argv[2], grpc::InsecureServerCredentials()).RegisterService(&service);
-  const auto queue = builder.AddCompletionQueue();
+  std::vector<std::unique_ptr<grpc::ServerCompletionQueue>> queues(
+      std::thread::hardware_concurrency());
+  for (auto& queue : queues) queue = builder.AddCompletionQueue();
   const auto server = builder.BuildAndStart();
   if (!server) return 1;
   std::vector<std::jthread> threads;
-  for (unsigned i = 0; i < std::thread::hardware_concurrency(); ++i) {
+  for (const auto& queue : queues) {
     threads.emplace_back(curvegp::Serve, std::ref(service), queue.get());
   }
 }
