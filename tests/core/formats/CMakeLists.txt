@@ -4,6 +4,7 @@ curvegp_test(formats
     jcamp_test.cc
     layout_test.cc
     line_reader_test.cc
+    reader_test.cc
     references_test.cc
     table_test.cc
     units_test.cc

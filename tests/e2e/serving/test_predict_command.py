@@ -1,6 +1,9 @@
 """curvegp predict, with a file and with a server."""
 
 import csv
+import os
+import pty
+import subprocess
 
 import numpy
 import pytest
@@ -45,6 +48,18 @@ def test_many_batches_keep_their_order_and_their_numbers(predict, table):
         (f"s{i}", target) for i in range(5000) for target in ("fat", "water")
     ]
     assert [row["mean"] for row in rows] == [row["mean"] for row in predict(table).rows()] * 250
+
+
+def test_a_terminal_sees_a_bar_fill_and_go(first, table):
+    screen, terminal = pty.openpty()
+    command = [programs.BIN / "curvegp", "predict", first.path, table]
+    subprocess.run(command, stdout=subprocess.DEVNULL, stderr=terminal, check=True)
+    os.close(terminal)
+    shown = b""
+    while not shown.endswith(b"\r\033[K"):
+        shown += os.read(screen, 4096)
+    os.close(screen)
+    assert b"predicting [" + b"#" * 30 + b"] 100%" in shown
 
 
 def test_a_bad_row_fails_alone(predict, table, tmp_path):
