@@ -5,7 +5,7 @@ import tempfile
 from typing import Any
 
 import grpc
-from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
+from google.protobuf import descriptor_pb2, message_factory
 
 from tests import programs
 
@@ -14,20 +14,17 @@ INFERENCE = "inference.GRPCInferenceService"
 
 
 @functools.cache
-def factory() -> Any:
+def message_types() -> Any:
     with tempfile.NamedTemporaryFile() as output:
         files = ["curvegp/v1/service.proto", "inference/inference.proto"]
         flags = ["-I.", "--include_imports", f"--descriptor_set_out={output.name}"]
         programs.run("protoc", *flags, *files, cwd=programs.ROOT / "proto")
         descriptors = descriptor_pb2.FileDescriptorSet.FromString(output.read())
-    pool = descriptor_pool.DescriptorPool()
-    for file in descriptors.file:
-        pool.Add(file)
-    return message_factory.MessageFactory(pool)
+    return message_factory.GetMessages(descriptors.file)
 
 
 def message_type(name: str) -> Any:
-    return factory().GetPrototype(factory().pool.FindMessageTypeByName(name))
+    return message_types()[name]
 
 
 def predict_request(model: str, curves: list[list[float]], **fields: object) -> Any:
@@ -46,7 +43,8 @@ class Stub:
             if credentials
             else grpc.insecure_channel(address, options)
         )
-        self.service = factory().pool.FindServiceByName(service)
+        pool = message_type("curvegp.v1.PredictRequest").DESCRIPTOR.file.pool
+        self.service = pool.FindServiceByName(service)
 
     def __getattr__(self, name: str) -> Any:
         method = self.service.methods_by_name[name]

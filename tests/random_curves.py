@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,6 +64,23 @@ class RandomCurve:
             squares += np.square(slopes, out=slopes)
         lengths: Floats = self.end * np.sqrt(squares, out=squares).mean(axis=1)
         return lengths
+
+    def request(self) -> dict[str, Any]:
+        """The fields of an ArcLengthRequest."""
+        return {
+            "model": {
+                "kernel": f"{self.kernel}(variance=1, lengthscale={self.lengthscale})",
+                "coregion": [{"values": list(row)} for row in self.coregion],
+                "noise_variance": self.noise_variance,
+            },
+            "observations": [
+                {"t": t, "values": list(row)}
+                for t, row in zip(self.times, self.values, strict=True)
+            ],
+            "path": self.path,
+            "start": 0,
+            "end": self.end,
+        }
 
     def flags(self, folder: Path) -> list[object]:
         """For `curvegp arc-length`. Writes the observations into `folder`."""

@@ -7,77 +7,78 @@ import json
 import os
 import re
 import sys
+import time
+import traceback
+from importlib import metadata
 from pathlib import Path
 
-import numpy
-import sklearn
 import threadpoolctl
 
 from tests import programs
+from tests.bench import pages
 from tests.bench.measure import Comparison
-from tests.bench.table import markdown_table
 
 SUITES = sorted(path.stem for path in (Path(__file__).parent / "suites").glob("*.py"))
 
 
 def machine() -> dict[str, str]:
+    """Call it after the suites, which load the peers' BLAS."""
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    blas, simd = programs.run(programs.BIN / "bench_blas").stdout.splitlines()
     pools = [pool for pool in threadpoolctl.threadpool_info() if pool["user_api"] == "blas"]
+    kernels = {f"{p['internal_api']} {p['version']}, {p.get('architecture')}" for p in pools}
+    packages = ("numpy", "scikit-learn", "pandas", "grpcio")
     return {
-        "processor": processor[1] if processor else os.uname().machine,
-        "cores": str(len(os.sched_getaffinity(0))),
-        "our BLAS kernel": programs.run(programs.BIN / "bench_blas").stdout.strip(),
-        "peers' BLAS kernel": ", ".join({str(pool.get("architecture")) for pool in pools}),
-        "peers": f"numpy {numpy.__version__}, scikit-learn {sklearn.__version__}",
+        "Processor": processor[1] if processor else os.uname().machine,
+        "Cores": str(len(os.sched_getaffinity(0))),
+        "curvegp's BLAS kernel": blas,
+        "curvegp's Highway target": simd,
+        "Peers": ", ".join(f"{name} {metadata.version(name)}" for name in packages),
+        "Peers' BLAS kernel": "; ".join(sorted(kernels)),
     }
 
 
-def measure(name: str) -> list[Comparison]:
-    suite = importlib.import_module(f"tests.bench.suites.{name}")
-    print(f"{name}: {str(suite.__doc__).splitlines()[0]}", file=sys.stderr)
-    with threadpoolctl.threadpool_limits(1):
-        return list(suite.run())
+def measure(name: str) -> list[Comparison] | None:
+    """None if the suite fails, so that the others' results are not lost."""
+    start = time.monotonic()
+    print(f"{name}:", end=" ", file=sys.stderr, flush=True)
+    try:
+        suite = importlib.import_module(f"tests.bench.suites.{name}")
+        with threadpoolctl.threadpool_limits(1):
+            results = list(suite.run())
+    except Exception:
+        traceback.print_exc()
+        return None
+    print(f"{time.monotonic() - start:.0f} s", file=sys.stderr)
+    return results
 
 
-def figure(value: float, unit: str) -> str:
-    if unit == "s" and value < 1:
-        value, unit = (value * 1e6, "µs") if value < 1e-3 else (value * 1e3, "ms")
-    return f"{value:,.0f} {unit}" if value >= 100 else f"{value:.3g} {unit}"
+def as_json(facts: dict[str, str], results: dict[str, list[Comparison]]) -> str:
+    entries = [
+        {"suite": name, **dataclasses.asdict(result), "ratio": result.ratio}
+        for name, suite in results.items()
+        for result in suite
+    ]
+    return json.dumps({"machine": facts, "results": entries}, indent=2)
 
 
-def row(result: Comparison) -> dict[str, str]:
-    target = ""
-    if result.target is not None:
-        target = f"{result.target:.3g}x, {'met' if result.ratio >= result.target else 'missed'}"
-    return {
-        "Work": result.work,
-        "curvegp": figure(result.ours, result.unit),
-        "Peer": result.peer_name,
-        "Its figure": figure(result.peer, result.unit),
-        "Ratio": figure(result.ratio, "").strip() + "x",
-        "Target": target,
-        "Note": result.note,
-    }
-
-
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(prog="tests/bench/run.sh", description=__doc__)
     parser.add_argument("suites", nargs="*", help=f"any of {', '.join(SUITES)}; all by default")
-    parser.add_argument("--json", action="store_true", help="print JSON in place of a table")
+    parser.add_argument("--json", action="store_true", help="print JSON in place of the tables")
+    parser.add_argument("--update", action="store_true", help="also put the tables into docs/")
     options = parser.parse_args()
     if unknown := set(options.suites) - set(SUITES):
         parser.error(f"no suite {', '.join(sorted(unknown))}; choose from {', '.join(SUITES)}")
 
-    results = [(name, result) for name in options.suites or SUITES for result in measure(name)]
-    if options.json:
-        entries = [
-            {"suite": name, **dataclasses.asdict(result), "ratio": result.ratio}
-            for name, result in results
-        ]
-        print(json.dumps({"machine": machine(), "results": entries}, indent=2))
-    else:
-        print(*(f"{key}: {value}" for key, value in machine().items()), "", sep="\n")
-        print(markdown_table([row(result) for _, result in results]))
+    outcomes = {name: measure(name) for name in options.suites or SUITES}
+    results = {name: outcome for name, outcome in outcomes.items() if outcome}
+    facts = machine()
+    blocks = pages.blocks(facts, results)
+    print(as_json(facts, results) if options.json else "\n\n".join(blocks.values()))
+    if options.update:
+        pages.update(blocks)
+    return int(None in outcomes.values())
 
 
-main()
+sys.exit(main())

@@ -1,40 +1,57 @@
-// Times ArcLength on each request file, which holds JSON. Usage: bench_arc_length FILE...
-#include "curvegp/wire/arc_length.h"
-
-#include <filesystem>
+// Times one call: bench_call METHOD REQUEST_FILE [HOST:PORT]. It goes through the C++ client to the
+// server if there is one, and otherwise to the library.
 #include <fstream>
-#include <iterator>
+#include <optional>
 
 #include "benchmark/benchmark.h"
+#include "curvegp/client/client.h"
 #include "curvegp/core/gp/blas.h"
-#include "google/protobuf/util/json_util.h"
+#include "curvegp/wire/arc_length.h"
+#include "curvegp/wire/kriging.h"
+#include "or_exit.h"
 
 namespace curvegp {
 namespace {
 
-void TimeRequest(benchmark::State& state, const std::filesystem::path& path) {
-  std::ifstream file(path);
-  const std::string json(std::istreambuf_iterator<char>(file), {});
-  v1::ArcLengthRequest request;
-  if (!google::protobuf::util::JsonStringToMessage(json, &request).ok()) {
-    state.SkipWithError("the file is not an ArcLengthRequest");
+struct Arguments {
+  std::string method;
+  std::string request_file;
+  std::optional<Client> client = {};
+};
+
+template <typename Request, typename Response, typename Local>
+void Offer(const Arguments& arguments, const std::string& method, Local local,
+           absl::StatusOr<Response> (Client::*remote)(const Request&) const) {
+  if (method != arguments.method) return;
+  Request request;
+  if (std::ifstream file(arguments.request_file); !file || !request.ParseFromIstream(&file)) {
+    OrExit(absl::InvalidArgumentError("the file is not a " + request.GetTypeName()));
   }
-  for (auto _ : state) {
-    v1::ArcLengthResponse response;
-    const absl::Status status = wire::ArcLength(request, response);
-    if (!status.ok()) return state.SkipWithError(status.ToString().c_str());
-  }
+  const auto time = [=, client = arguments.client](benchmark::State& state) {
+    while (state.KeepRunning()) {
+      Response response;
+      OrExit(client ? ((*client).*remote)(request).status() : local(request, response, nullptr));
+    }
+  };
+  benchmark::RegisterBenchmark(method.c_str(), time)->UseRealTime();
+}
+
+void Run(const Arguments& arguments) {
+  OrExit(PrepareBlas());
+  const auto needs_server = [](auto&&...) { return absl::InvalidArgumentError("name a server"); };
+  Offer(arguments, "Predict", needs_server, &Client::Predict);
+  Offer(arguments, "ArcLength", wire::ArcLength, &Client::ArcLength);
+  Offer(arguments, "Krige", wire::Krige, &Client::Krige);
+  benchmark::RunSpecifiedBenchmarks();
 }
 
 }  // namespace
 }  // namespace curvegp
 
 int main(int argc, char** argv) {
-  if (!curvegp::PrepareBlas().ok()) return 1;
   benchmark::Initialize(&argc, argv);
-  for (int i = 1; i < argc; ++i) {
-    const std::filesystem::path path = argv[i];
-    benchmark::RegisterBenchmark(path.stem().c_str(), curvegp::TimeRequest, path);
-  }
-  benchmark::RunSpecifiedBenchmarks();
+  if (argc != 3 && argc != 4) return 2;
+  curvegp::Arguments arguments{argv[1], argv[2]};
+  if (argc == 4) arguments.client = curvegp::OrExit(curvegp::Client::Connect(argv[3]));
+  curvegp::Run(arguments);
 }

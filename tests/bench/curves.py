@@ -4,6 +4,7 @@ import csv
 import io
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,10 +42,21 @@ def parse_curves(table: str, target: str) -> Curves:
     )
 
 
+def simulated(kind: str, samples: int, path: Path, seed: int = 0) -> Path:
+    """Writes a table of "nir" or "battery" samples."""
+    path.write_text(programs.curvegp("simulate", kind, "--samples", samples, "--seed", seed).stdout)
+    return path
+
+
+def curves_of(table: Any) -> Any:
+    """The points of all the curves in a pandas frame, side by side."""
+    return table.filter(regex=r"^\d|@").to_numpy()
+
+
 def spectra(name: str) -> tuple[str, Curves]:
     """A public data set's spectra and their fat, or simulated ones without it, and which it is."""
     path = programs.SHARED / "data" / f"{name}.csv"
     if path.exists():
         return name.capitalize(), parse_curves(path.read_text(), "fat")
-    simulated = programs.curvegp("simulate", "nir", "--samples", 215).stdout
-    return "simulated spectra", parse_curves(simulated, "fat")
+    table = programs.curvegp("simulate", "nir", "--samples", 215).stdout
+    return "simulated spectra", parse_curves(table, "fat")

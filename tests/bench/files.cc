@@ -19,6 +19,8 @@ void Read(benchmark::State& state, const std::string& path) {
 
 int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
-  for (int i = 1; i < argc; ++i) benchmark::RegisterBenchmark(argv[i], Read, argv[i]);
+  for (int i = 1; i < argc; ++i) {
+    benchmark::RegisterBenchmark(argv[i], Read, argv[i])->UseRealTime();
+  }
   benchmark::RunSpecifiedBenchmarks();
 }

@@ -5,15 +5,22 @@ It is named after its file, and the peers in it get one BLAS thread unless it as
 """
 
 import json
+import math
 import statistics
+import subprocess
+import tempfile
 import timeit
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from tests import programs
+from tests import programs, protos
 
 REPEATS = 5
+# Each timing lasts at least this long.
+LEAST_SECONDS = 0.1
+# A call this slow is not noticeably colder the first time, and is timed just once.
+SLOW_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -37,10 +44,32 @@ class Comparison:
 
 
 def seconds_per_call(call: Callable[[], object], repeats: int = REPEATS) -> float:
-    """The median of `repeats` timings, each of at least 0.2 s, after one to warm up."""
+    """The median of `repeats` timings, after one call to warm up."""
     timer = timeit.Timer(call)
-    calls, _ = timer.autorange()
+    if (first := timer.timeit(1)) > SLOW_SECONDS:
+        return first
+    warm = first if first > LEAST_SECONDS else timer.timeit(1)
+    calls = math.ceil(LEAST_SECONDS / warm)
     return statistics.median(timer.repeat(repeats, calls)) / calls
+
+
+def command_seconds(*arguments: object) -> float:
+    """Times `curvegp ARGUMENTS` from its start to its end, and throws its output away."""
+    words = [str(word) for word in (programs.BIN / "curvegp", *arguments)]
+    nowhere = subprocess.DEVNULL
+    return seconds_per_call(
+        lambda: subprocess.run(words, stdout=nowhere, stderr=nowhere, check=True), repeats=3
+    )
+
+
+def peak_mebibytes(*arguments: object) -> float:
+    """The most memory that `curvegp ARGUMENTS` holds.
+
+    GNU time starts it, because a child's peak counts what its parent held.
+    """
+    words = ["/usr/bin/time", "--format=%M", *map(str, (programs.BIN / "curvegp", *arguments))]
+    done = subprocess.run(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
+    return int(done.stderr.split()[-1]) / 1024
 
 
 def google_benchmarks(name: str, *arguments: object, pattern: str = ".") -> dict[str, Any]:
@@ -52,13 +81,25 @@ def google_benchmarks(name: str, *arguments: object, pattern: str = ".") -> dict
         programs.BIN / f"bench_{name}",
         f"--benchmark_filter={pattern}",
         f"--benchmark_repetitions={REPEATS}",
-        "--benchmark_min_time=0.2",
+        f"--benchmark_min_time={LEAST_SECONDS}",
         "--benchmark_time_unit=s",
         "--benchmark_format=json",
         *arguments,
     )
+    entries = json.loads(outcome.stdout)["benchmarks"]
+    if errors := {entry["error_message"] for entry in entries if entry.get("error_occurred")}:
+        raise RuntimeError(f"bench_{name}: {errors}")
     return {
-        entry["run_name"]: {**entry, "seconds": entry["real_time"]}
-        for entry in json.loads(outcome.stdout)["benchmarks"]
+        entry["run_name"].removesuffix("/real_time"): {**entry, "seconds": entry["real_time"]}
+        for entry in entries
         if entry.get("aggregate_name") == "median"
     }
+
+
+def call_seconds(method: str, fields: dict[str, Any], server: str | None = None) -> float:
+    """Times a call of the wire API in the library or, with `server`, through the C++ client."""
+    with tempfile.NamedTemporaryFile() as file:
+        file.write(protos.message_type(f"curvegp.v1.{method}Request")(**fields).SerializeToString())
+        file.flush()
+        results = google_benchmarks("call", method, file.name, *([server] if server else []))
+    return float(results[method]["seconds"])

@@ -8,26 +8,10 @@ from typing import Any
 
 import grpc
 import numpy
-import pandas
 import threadpoolctl
-from sklearn.gaussian_process import GaussianProcessRegressor
-from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
 
 from tests import protos
-
-Z_95 = 1.959963984540054
-# The flags with which curvegp trains the same model.
-SINGLE_KERNEL = ("--model", "curve", "--kernel", "se", "--preprocess", "raw")
-
-
-def curves_of(table: Any) -> Any:
-    return table.filter(regex=r"^\d").to_numpy()
-
-
-def fit(path: Path, target: str) -> Any:
-    table = pandas.read_csv(path)
-    model = GaussianProcessRegressor(ConstantKernel() * RBF() + WhiteKernel(), normalize_y=True)
-    return model.fit(curves_of(table), table[target].to_numpy())
+from tests.bench.peers import Z_95, fit_table
 
 
 def main() -> None:
@@ -38,7 +22,7 @@ def main() -> None:
     options = parser.parse_args()
     threadpoolctl.threadpool_limits(1)
 
-    model = fit(options.table, options.target)
+    model = fit_table(Path(options.table), options.target)
     response_type = protos.message_type("curvegp.v1.PredictResponse")
 
     def predict(request: Any, _context: object) -> Any:

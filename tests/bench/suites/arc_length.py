@@ -5,12 +5,11 @@ import json
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from tests import programs
-from tests.bench.measure import Comparison, google_benchmarks, seconds_per_call
+from tests.bench.measure import Comparison, call_seconds, seconds_per_call
 from tests.random_curves import Floats, RandomCurve
 
 PATHS = 20_000
@@ -31,22 +30,6 @@ def curves() -> Iterator[tuple[str, RandomCurve]]:
             values += random.normal(0, prior.noise_variance**0.5, values.shape)
             posterior = dataclasses.replace(prior, times=times, values=values)
             yield f"{name}, {count} observations", posterior
-
-
-def request(curve: RandomCurve) -> dict[str, Any]:
-    return {
-        "model": {
-            "kernel": f"{curve.kernel}(variance=1, lengthscale={curve.lengthscale})",
-            "coregion": [{"values": list(row)} for row in curve.coregion],
-            "noise_variance": curve.noise_variance,
-        },
-        "observations": [
-            {"t": t, "values": list(row)} for t, row in zip(curve.times, curve.values, strict=True)
-        ],
-        "path": curve.path,
-        "start": 0,
-        "end": curve.end,
-    }
 
 
 def answer_and_errors(curve: RandomCurve, folder: Path) -> tuple[Floats, Floats]:
@@ -77,9 +60,7 @@ def coarsest_grid(curve: RandomCurve, answer: Floats) -> tuple[int, Floats]:
 def compare(name: str, curve: RandomCurve, folder: Path) -> Comparison:
     answer, our_errors = answer_and_errors(curve, folder)
     points, peer_errors = coarsest_grid(curve, answer)
-    file = folder / "request.json"
-    file.write_text(json.dumps(request(curve)))
-    ours = google_benchmarks("arc_length", file)["request"]["seconds"]
+    ours = call_seconds("ArcLength", curve.request())
     random = np.random.default_rng(0)
     peer = seconds_per_call(lambda: curve.sample_lengths(PATHS, points, random), repeats=3)
     note = f"{points} points a path; we are {min(peer_errors / our_errors):,.0f}x more accurate"

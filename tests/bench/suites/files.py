@@ -1,25 +1,39 @@
-"""Reading tables and folders, beside pandas."""
+"""Reading and converting tables and folders, beside pandas."""
 
+import os
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy
 import pandas
 
-from tests.bench.measure import Comparison, google_benchmarks, seconds_per_call
+from tests.bench.measure import Comparison, command_seconds, google_benchmarks, seconds_per_call
 
 POSITIONS = numpy.arange(1100, 2500, 2)
 ROWS = 3000
-FILES = 300
+FILES = 1000
+
+
+def rates(work: str, path: Path, ours: float, peer: Callable[[], object]) -> Comparison:
+    files = list(path.iterdir()) if path.is_dir() else [path]
+    megabytes = sum(file.stat().st_size for file in files) / 1e6
+    theirs = seconds_per_call(peer, repeats=3)
+    return Comparison(work, megabytes / ours, "pandas", megabytes / theirs, "MB/s")
 
 
 def compare(work: str, path: Path, peer: Callable[[], object]) -> Comparison:
-    files = list(path.iterdir()) if path.is_dir() else [path]
-    megabytes = sum(file.stat().st_size for file in files) / 1e6
-    ours = google_benchmarks("files", path)[str(path)]["seconds"]
-    theirs = seconds_per_call(peer, repeats=3)
-    return Comparison(work, megabytes / ours, "pandas.read_csv", megabytes / theirs, "MB/s")
+    return rates(work, path, google_benchmarks("files", path)[str(path)]["seconds"], peer)
+
+
+def convert(work: str, path: Path, peer: Callable[[], Any]) -> Comparison:
+    ours = command_seconds("convert", path)
+    return rates(work, path, ours, lambda: peer().to_csv(os.devnull))
+
+
+def read_folder(folder: Path) -> list[Any]:
+    return [pandas.read_csv(file, header=None, index_col=0) for file in folder.iterdir()]
 
 
 def run() -> Iterator[Comparison]:
@@ -40,8 +54,9 @@ def run() -> Iterator[Comparison]:
             european,
             lambda: pandas.read_csv(european, sep=";", decimal=","),
         )
-        yield compare(
-            f"Read {FILES} two-column files",
-            folder,
-            lambda: [pandas.read_csv(file, header=None) for file in folder.iterdir()],
+        files = f"{FILES:,} two-column files"
+        yield compare(f"Read {files}", folder, lambda: read_folder(folder))
+        yield convert(f"convert, {shape}", plain, lambda: pandas.read_csv(plain, index_col=0))
+        yield convert(
+            f"convert, {files}", folder, lambda: pandas.concat(read_folder(folder), axis=1).T
         )

@@ -1,28 +1,16 @@
 """The client as pip installs it, and a real server with models for it to call."""
 
-import importlib
 import io
-import shutil
-import sys
 
 import pandas as pd
 import pytest
 
-from tests import programs
+from tests import programs, python_client
 
 
 @pytest.fixture(scope="session")
 def package(tmp_path_factory):
-    # pip builds in place, so it gets a copy.
-    source, site = tmp_path_factory.mktemp("source"), tmp_path_factory.mktemp("site")
-    for folder in ("client/python", "proto"):
-        shutil.copytree(programs.ROOT / folder, source / folder)
-    shutil.copy(programs.ROOT / "CMakeLists.txt", source)
-    offline = ["--no-index", "--no-deps", "--no-build-isolation"]
-    install = [sys.executable, "-m", "pip", "install", *offline, "--target", site]
-    programs.run(*install, source / "client/python")
-    sys.path.insert(0, str(site))
-    return importlib.import_module("curvegp")
+    return python_client.install(tmp_path_factory.mktemp("client"))
 
 
 @pytest.fixture(scope="session")
