@@ -24,6 +24,7 @@ curvegp_library(server
     address.cc
     certificates.cc
     dispatcher.cc
+    gathered_predictions.cc
     grpc/call.cc
     grpc/grpc_server.cc
     grpc/service.cc

@@ -2,7 +2,10 @@
 
 #include <array>
 #include <exception>
+#include <utility>
+#include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/strings/strip.h"
 #include "curvegp/core/status.h"
 #include "google/protobuf/arena.h"
@@ -13,6 +16,19 @@ namespace {
 
 // Parsing a byte, counted as multiplications. It keeps large messages off the network threads.
 constexpr size_t kByteCost = 16;
+
+// A model that costs this much outgrows a core's cache. Fetching it then takes most of a call, and
+// calls that arrive together can share one fetch.
+constexpr size_t kGatherCost = 150'000;
+constexpr size_t kMostGathered = 32;
+
+absl::Status CatchingLackOfMemory(absl::FunctionRef<absl::Status()> work) {
+  try {
+    return work();
+  } catch (const std::bad_alloc&) {
+    return absl::ResourceExhaustedError("the server has no memory left for this request");
+  }
+}
 
 // One request on its way. It takes two steps, because its cost is known only once it is parsed.
 class Job : public std::enable_shared_from_this<Job> {
@@ -50,19 +66,44 @@ class Job : public std::enable_shared_from_this<Job> {
     if (verdict == WorkQueue::Verdict::kShed) {
       return absl::ResourceExhaustedError("the server is overloaded. Try again shortly.");
     }
-    try {
-      return (this->*step)();
-    } catch (const std::bad_alloc&) {
-      return absl::ResourceExhaustedError("the server has no memory left for this request");
-    }
+    return CatchingLackOfMemory([&] { return (this->*step)(); });
   }
 
   absl::Status Parse() {
     CURVEGP_RETURN_IF_ERROR(exchange_->Parse(request_));
-    const Lane needed = LaneFor(method_.cost(request_));
-    if (needed <= lane_) return Answer();
-    Schedule(needed, &Job::Answer);
-    return absl::OkStatus();
+    const size_t cost = method_.cost(request_);
+    if (LaneFor(cost) > lane_) {
+      Schedule(LaneFor(cost), &Job::Answer);
+      return absl::OkStatus();
+    }
+    return lane_ == Lane::kInline && cost >= kGatherCost && Gather() ? absl::OkStatus() : Answer();
+  }
+
+  // False if this job has to be answered alone.
+  bool Gather() {
+    if (!method_.gathering) return false;
+    if (gathered_.size() == kMostGathered) AnswerGathered();
+    const bool joins = gathered_.empty()
+                           ? exchange_->Defer(AnswerGathered)
+                           : &gathered_[0]->method_ == &method_ &&
+                                 method_.gathering->alike(gathered_[0]->request_, request_);
+    if (joins) gathered_.push_back(shared_from_this());
+    return joins;
+  }
+
+  static void AnswerGathered() {
+    const std::vector<std::shared_ptr<Job>> jobs = std::exchange(gathered_, {});
+    if (jobs.empty()) return;
+    const absl::Status status = CatchingLackOfMemory([&] {
+      std::vector<const Proto*> requests;
+      std::vector<Proto*> responses;
+      for (const auto& job : jobs) {
+        requests.push_back(&job->request_);
+        responses.push_back(&job->response_);
+      }
+      return jobs[0]->method_.gathering->answer(requests, responses);
+    });
+    for (const auto& job : jobs) job->End(status);
   }
 
   absl::Status Answer() {
@@ -73,6 +114,9 @@ class Job : public std::enable_shared_from_this<Job> {
     End(status);
     return absl::OkStatus();
   }
+
+  // Alike jobs that wait for AnswerGathered.
+  static inline thread_local std::vector<std::shared_ptr<Job>> gathered_;
 
   const Method& method_;
   Scheduler& scheduler_;

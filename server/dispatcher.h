@@ -4,6 +4,8 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 
 #include "absl/status/status.h"
@@ -16,6 +18,13 @@ namespace curvegp::server {
 
 using Proto = google::protobuf::Message;
 
+// How to answer several calls of one method at once.
+struct Gathering {
+  std::function<bool(const Proto&, const Proto&)> alike;
+  // Gives alike requests, one for one, the responses that each would get alone.
+  std::function<absl::Status(std::span<const Proto* const>, std::span<Proto* const>)> answer;
+};
+
 // One remote procedure. Dispatcher::Add makes it.
 struct Method {
   const Proto& request_type;
@@ -25,6 +34,7 @@ struct Method {
   CallMetrics metrics;
   // Health checks are open to callers without credentials.
   bool open = false;
+  std::optional<Gathering> gathering = {};
 };
 
 // A transport's side of one request.
@@ -37,6 +47,9 @@ class Exchange {
   virtual absl::Status Parse(Proto& request) = 0;
   // Cancelled or DeadlineExceeded once the caller has stopped waiting.
   virtual absl::Status CheckWaiting() const = 0;
+  // Arranges for `task` to run on this thread, behind the requests that have already arrived for
+  // it. False if the thread serves no others.
+  virtual bool Defer(void (* /*task*/)()) { return false; }
   // Called once, on any thread. `response` means nothing unless `status` is OK.
   virtual void Reply(const absl::Status& status, const Proto& request, const Proto& response) = 0;
 };

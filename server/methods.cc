@@ -2,6 +2,7 @@
 
 #include "curvegp/core/status.h"
 #include "curvegp/core/version.h"
+#include "curvegp/server/gathered_predictions.h"
 #include "curvegp/server/memory_budget.h"
 #include "curvegp/v1/service.pb.h"
 #include "curvegp/wire/arc_length.h"
@@ -55,7 +56,8 @@ void AddPredict(const Repository& models, Dispatcher& dispatcher) {
     CURVEGP_ASSIGN_OR_RETURN(const auto served, models.Find(request.model(), request.version()));
     return PredictWith(*served, request, response, abandoned);
   };
-  dispatcher.Add<v1::PredictRequest, v1::PredictResponse>(cost, answer);
+  Method& predict = dispatcher.Add<v1::PredictRequest, v1::PredictResponse>(cost, answer);
+  predict.gathering = GatherPredictions(predict);
   dispatcher.Add<v1::PredictStreamRequest, v1::PredictStreamResponse>(
       [cost](const auto& message) { return cost(message.request()); },
       [answer](const auto& message, auto& reply, const Abandoned& abandoned) {

@@ -2,6 +2,7 @@
 
 #include "curvegp/core/status.h"
 #include "curvegp/wire/parse.h"
+#include "grpcpp/alarm.h"
 
 namespace curvegp::server {
 namespace {
@@ -44,6 +45,13 @@ absl::Status Call::CheckWaiting() const {
     return absl::DeadlineExceededError("the call's deadline has passed");
   }
   return over_ ? absl::CancelledError("the caller stopped waiting") : absl::OkStatus();
+}
+
+// An alarm that is already due goes straight to the back of the queue.
+bool Call::Defer(void (*task)()) {
+  const auto alarm = std::make_shared<grpc::Alarm>();
+  alarm->Set(&queue_, gpr_inf_past(GPR_CLOCK_MONOTONIC), Then([alarm, task](bool) { task(); }));
+  return true;
 }
 
 absl::Status Call::CheckToken() const {

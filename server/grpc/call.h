@@ -26,7 +26,6 @@ class StreamCall;
 // What the calls of one port share.
 struct Port {
   Backend backend;
-  grpc::CompletionQueue* alarm_queue = nullptr;
   // Those that have arrived and not ended.
   std::atomic<int> calls = 0;
 
@@ -50,12 +49,14 @@ class Call : public Exchange, public std::enable_shared_from_this<Call> {
   // Keeps one call waiting for a caller until the server stops. `source` must last as long.
   static void Await(const Source& source);
 
-  Call(Port& port, const Method& method) : port_(port), method_(method) {}
+  Call(Port& port, grpc::CompletionQueue& queue, const Method& method)
+      : port_(port), queue_(queue), method_(method) {}
   ~Call() override;
 
   size_t bytes() const final { return request_.Length(); }
   absl::Status Parse(Proto& request) final;
   absl::Status CheckWaiting() const final;
+  bool Defer(void (*task)()) final;
 
  protected:
   virtual void Begin() = 0;
@@ -70,6 +71,8 @@ class Call : public Exchange, public std::enable_shared_from_this<Call> {
   void* KeepAlive();
 
   Port& port_;
+  // One thread runs all its continuations.
+  grpc::CompletionQueue& queue_;
   const Method& method_;
   grpc::ServerContext context_;
   Stream stream_{&context_};

@@ -89,7 +89,6 @@ absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(const Address& add
   parts->server = builder.BuildAndStart();
   if (!parts->server) return CannotListen(address);
 
-  parts->port.alarm_queue = parts->queues.front().get();
   for (const auto& queue : parts->queues) {
     for (Service& service : parts->services) service.Serve(parts->port, queue.get());
     parts->threads.emplace_back(RunContinuations, queue.get());

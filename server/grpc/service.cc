@@ -11,10 +11,10 @@ namespace {
 constexpr int kAwaitedCalls = 16;
 
 std::shared_ptr<Call> MakeCall(const google::protobuf::MethodDescriptor& descriptor, Port& port,
-                               const Method& method) {
-  if (descriptor.client_streaming()) return std::make_shared<StreamCall>(port, method);
-  if (descriptor.server_streaming()) return std::make_shared<WatchCall>(port, method);
-  return std::make_shared<UnaryCall>(port, method);
+                               grpc::CompletionQueue& queue, const Method& method) {
+  if (descriptor.client_streaming()) return std::make_shared<StreamCall>(port, queue, method);
+  if (descriptor.server_streaming()) return std::make_shared<WatchCall>(port, queue, method);
+  return std::make_shared<UnaryCall>(port, queue, method);
 }
 
 }  // namespace
@@ -34,7 +34,7 @@ void Service::Serve(Port& port, grpc::ServerCompletionQueue* queue) {
     const google::protobuf::MethodDescriptor& descriptor = *descriptor_.method(i);
     const Method& method = port.backend.dispatcher.MethodFor(descriptor.input_type());
     sources_.push_back({
-        .make = [&] { return MakeCall(descriptor, port, method); },
+        .make = [&, queue] { return MakeCall(descriptor, port, *queue, method); },
         .request =
             [this, i, queue](grpc::ServerContext* context, Call::Stream* stream, void* tag) {
               RequestAsyncBidiStreaming(i, context, stream, queue, queue, tag);

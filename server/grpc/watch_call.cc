@@ -24,7 +24,7 @@ void WatchCall::Check() {
 
 void WatchCall::CheckLater() {
   if (port_.draining) return End(absl::UnavailableError("the server is stopping"));
-  alarm_.Set(port_.alarm_queue, std::chrono::system_clock::now() + std::chrono::milliseconds(200),
+  alarm_.Set(&queue_, std::chrono::system_clock::now() + std::chrono::milliseconds(200),
              Then([this, self = shared_from_this()](bool) { Check(); }));
 }
 

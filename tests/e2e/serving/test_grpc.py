@@ -22,6 +22,18 @@ def means(response):
     return [result.prediction.targets[0].estimate.mean for result in response.results]
 
 
+def test_calls_in_flight_together_get_what_each_gets_alone(serve, costly, curves):
+    stub = Stub(serve(costly.path.parent).address)
+    requests = [
+        predict_request("model", [curves[i % 20][: None if i % 7 else -1]], level=level)
+        for i, level in enumerate([0.9] * 60 + [0.9, 0.5] * 20)
+    ]
+    # The server joins requests that agree in these, so a new field must be compared there too.
+    assert set(requests[0].DESCRIPTOR.fields_by_name) == {"model", "version", "level", "samples"}
+    together = [stub.Predict.future(request) for request in requests]
+    assert [call.result() for call in together] == [stub.Predict(request) for request in requests]
+
+
 def test_bad_samples_fail_alone_and_name_their_cause(stub, curves, first):
     request = predict_request("fat", [curves[0], curves[1][:-1], [math.nan] * len(curves[0])])
     request.samples.add(id="short").curves.add(grid=[850, 852, 854], values=[1, 2, 3])
