@@ -1,18 +1,43 @@
 #include "curvegp/core/models/member.h"
 
 namespace curvegp {
+namespace {
+
+Marginals PredictPreprocessed(const Member& member, const Layout& layout, const Matrix& inputs) {
+  Queries queries(member.posterior.weights().size(), inputs.cols());
+  for (const Member::Term& term : member.terms) {
+    queries.Add(term.kernel, term.training, Apply(term.map, layout, inputs));
+  }
+  return member.posterior.Predict(queries);
+}
+
+// Equal steps give vectors of equal size.
+bool Alike(const Preprocessor& a, const Preprocessor& b) {
+  return a.steps() == b.steps() && a.center() == b.center() && a.factor() == b.factor();
+}
+
+}  // namespace
 
 Features Apply(const FeatureMap& map, const Layout& layout, const Matrix& preprocessed) {
   return std::visit([&](const auto& held) { return held.Apply(layout, preprocessed); }, map);
 }
 
 Marginals Member::Predict(const Layout& layout, const Matrix& inputs) const {
-  const Matrix preprocessed = preprocessor.Apply(inputs);
-  Queries queries(posterior.weights().size(), inputs.cols());
-  for (const Term& term : terms) {
-    queries.Add(term.kernel, term.training, Apply(term.map, layout, preprocessed));
+  return PredictPreprocessed(*this, layout, preprocessor.Apply(inputs));
+}
+
+std::vector<Marginals> PredictEach(std::span<const Member> members, const Layout& layout,
+                                   const Matrix& inputs) {
+  std::vector<Marginals> each(members.size());
+  for (size_t first = 0; first < members.size(); ++first) {
+    if (each[first].mean.size() > 0) continue;
+    const Matrix preprocessed = members[first].preprocessor.Apply(inputs);
+    for (size_t m = first; m < members.size(); ++m) {
+      if (m > first && !Alike(members[m].preprocessor, members[first].preprocessor)) continue;
+      each[m] = PredictPreprocessed(members[m], layout, preprocessed);
+    }
   }
-  return posterior.Predict(queries);
+  return each;
 }
 
 Marginals Member::PredictTerm(const Term& term, const Matrix& features) const {

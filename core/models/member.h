@@ -1,6 +1,7 @@
 // One Gaussian process, from a sample's column of numbers to its standardised target.
 #pragma once
 
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -46,5 +47,9 @@ struct Member {
   // The part that one term contributes, given that term's features.
   Marginals PredictTerm(const Term& term, const Matrix& features) const;
 };
+
+// What Predict gives for each. Members that preprocess alike do so only once.
+std::vector<Marginals> PredictEach(std::span<const Member> members, const Layout& layout,
+                                   const Matrix& inputs);
 
 }  // namespace curvegp

@@ -19,8 +19,9 @@ Vector Margins(const Marginals& latent, double noise_variance) {
 
 Vector Choice::Predict(const Layout& layout, const Matrix& inputs) const {
   Vector margins = Vector::Zero(inputs.cols());
-  for (const Member& member : members) {
-    margins += member.weight * Margins(member.Predict(layout, inputs), member.noise_variance);
+  const std::vector<Marginals> latents = PredictEach(members, layout, inputs);
+  for (size_t m = 0; m < members.size(); ++m) {
+    margins += members[m].weight * Margins(latents[m], members[m].noise_variance);
   }
   return margins;
 }

@@ -9,15 +9,10 @@ double NumberModel::NoiseVariance() const {
 }
 
 Beliefs NumberModel::Predict(const Layout& layout, const Matrix& inputs) const {
-  std::vector<Marginals> parts;
   std::vector<double> weights;
-  parts.reserve(members.size());
   weights.reserve(members.size());
-  for (const Member& member : members) {
-    parts.push_back(member.Predict(layout, inputs));
-    weights.push_back(member.weight);
-  }
-  const Marginals mixed = Mix(parts, weights);
+  for (const Member& member : members) weights.push_back(member.weight);
+  const Marginals mixed = Mix(PredictEach(members, layout, inputs), weights);
   return {mixed.mean.transpose(), mixed.variance.transpose()};
 }
 
