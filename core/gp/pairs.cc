@@ -23,12 +23,13 @@ const Array& Pairs::inner_products() {
 
 const Array& Pairs::squared_distances() {
   if (squared_distances_.size() > 0) return squared_distances_;
+  squared_distances_.resize(rows(), cols());
   if (dimension_ == 1) {
-    squared_distances_ = Differences(0);
-    return squared_distances_ = squared_distances_.square();
+    const Eigen::ArrayXd a = a_.coordinates_.row(first_);
+    for (Index j = 0; j < cols(); ++j) squared_distances_.col(j) = (a - b_(first_, j)).square();
+    return squared_distances_;
   }
   const Array& products = inner_products();
-  squared_distances_.resize(rows(), cols());
   for (Index j = 0; j < cols(); ++j) {
     const double b_norm = simd::Dot(b_.col(j).data(), b_.col(j).data(), dimension_);
     simd::SquaredDistances(products.col(j).data(), a_.squared_norms_.data(), b_norm, rows(),
