@@ -87,7 +87,7 @@ void AddModelChoices(CLI::App& parser, TrainOptions& options) {
       ->capture_default_str();
   parser
       .add_option("--preprocess", options.preprocessing,
-                  "Steps such as snv+d1:15, from raw, snv, d0, d1, d2, shift, center and scale\n"
+                  "Steps such as snv+d1:15, from raw, clip, snv, d0, d1, d2, shift, center, scale\n"
                   "(default: training chooses)")
       ->check(Parses(ParsePreprocessing));
   using Kind = TargetTransform::Kind;

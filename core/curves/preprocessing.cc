@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <tuple>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
@@ -16,9 +17,13 @@ using Kind = PreprocessingStep::Kind;
 
 constexpr int kDefaultWindow = 11;
 constexpr int kMaxWindow = 1001;
-constexpr size_t kMaxSteps = 6;
+constexpr size_t kMaxSteps = 7;
+// In robust standard deviations.
+constexpr double kClipReach = 5;
+constexpr double kSpikeReach = 20;
 
 constexpr std::pair<std::string_view, PreprocessingStep> kSteps[] = {
+    {"clip", {Kind::kClip}},
     {"snv", {Kind::kSnv}},
     {"d0", {Kind::kFilter, 0, kDefaultWindow}},
     {"d1", {Kind::kFilter, 1, kDefaultWindow}},
@@ -40,8 +45,8 @@ absl::StatusOr<PreprocessingStep> ParseStep(const std::string& text) {
     }
     return step;
   }
-  return InvalidArgument("\"{:.20}\" is not one of raw, snv, d0, d1, d2, shift, center, scale",
-                         text);
+  return InvalidArgument(
+      "\"{:.20}\" is not one of raw, clip, snv, d0, d1, d2, shift, center, scale", text);
 }
 
 absl::StatusOr<Preprocessing> ParseSteps(const std::string& text) {
@@ -52,6 +57,9 @@ absl::StatusOr<Preprocessing> ParseSteps(const std::string& text) {
     if (Centers(steps)) return InvalidArgument("center or scale must be the last step");
     if (steps.size() == kMaxSteps) return InvalidArgument("it has more than {} steps", kMaxSteps);
     CURVEGP_ASSIGN_OR_RETURN(steps.emplace_back(), ParseStep(word));
+    if (steps.size() > 1 && steps.back().kind == Kind::kClip) {
+      return InvalidArgument("clip must be the first step");
+    }
   }
   return steps;
 }
@@ -62,6 +70,24 @@ void StandardNormalVariate(Eigen::Ref<Vector> curve) {
   curve.array() -= std::reduce(curve.begin(), curve.end()) / size;
   const double stddev = std::sqrt(curve.squaredNorm() / (size - 1));
   if (stddev > 0) curve *= 1 / stddev;
+}
+
+// Each row's median, less and plus `reach`. A row that is mostly one value has no scale by which to
+// call the others wild, and no limits.
+std::pair<Vector, Vector> Limits(const MatrixView& values, double reach) {
+  constexpr double kStddevsBetweenQuartiles = 1.35;
+  constexpr double kNoLimit = 1e300;
+  Vector low(values.rows());
+  Vector high(values.rows());
+  for (Index k = 0; k < values.rows(); ++k) {
+    const Vector row = values.row(k);
+    const double stddev = (Quantile(row, 0.75) - Quantile(row, 0.25)) / kStddevsBetweenQuartiles;
+    const double half_width = stddev > 0 ? reach * stddev : kNoLimit;
+    const double median = Quantile(row, 0.5);
+    low[k] = median - half_width;
+    high[k] = median + half_width;
+  }
+  return {std::move(low), std::move(high)};
 }
 
 }  // namespace
@@ -84,24 +110,39 @@ std::string ToString(const Preprocessing& steps) {
   return text.empty() ? "raw" : text;
 }
 
+bool Clips(const Preprocessing& steps) {
+  return !steps.empty() && steps.front().kind == Kind::kClip;
+}
+
 bool Centers(const Preprocessing& steps) {
   return !steps.empty() &&
          (steps.back().kind == Kind::kCenter || steps.back().kind == Kind::kScale);
 }
 
+bool HasSpikes(const Layout& layout, const Matrix& inputs) {
+  const auto curves = inputs.topRows(layout.points());
+  const auto [low, high] = Limits(curves, kSpikeReach);
+  return (curves.rowwise().minCoeff() - low).minCoeff() < 0 ||
+         (curves.rowwise().maxCoeff() - high).maxCoeff() > 0;
+}
+
 Preprocessor Preprocessor::Fit(const Layout& layout, const Preprocessing& steps,
                                const Matrix& inputs) {
-  Preprocessor preprocessor(layout, steps, {}, {});
+  Preprocessor preprocessor(layout, steps, {});
+  Learned& learned = preprocessor.learned_;
+  if (Clips(steps)) {
+    std::tie(learned.low, learned.high) = Limits(inputs.topRows(layout.points()), kClipReach);
+  }
   if (!Centers(steps)) return preprocessor;
   const Spread spread = SpreadOfRows(preprocessor.Apply(inputs).topRows(layout.points()));
-  preprocessor.center_ = spread.mean;
-  preprocessor.factor_ =
+  learned.center = spread.mean;
+  learned.factor =
       steps.back().kind == Kind::kScale ? spread.InverseStddev() : Vector::Ones(layout.points());
   return preprocessor;
 }
 
-Preprocessor::Preprocessor(const Layout& layout, Preprocessing steps, Vector center, Vector factor)
-    : steps_(std::move(steps)), center_(std::move(center)), factor_(std::move(factor)) {
+Preprocessor::Preprocessor(const Layout& layout, Preprocessing steps, Learned learned)
+    : steps_(std::move(steps)), learned_(std::move(learned)) {
   for (size_t c = 0; c < layout.axes().size(); ++c) {
     const Axis& axis = layout.axes()[c];
     CurvePlan& plan = plans_.emplace_back();
@@ -115,9 +156,11 @@ Preprocessor::Preprocessor(const Layout& layout, Preprocessing steps, Vector cen
 
 Matrix Preprocessor::Apply(Matrix inputs) const {
   for (auto column : inputs.colwise()) {
+    auto clipped = column.head(learned_.low.size());
+    clipped = clipped.cwiseMax(learned_.low).cwiseMin(learned_.high);
     for (const CurvePlan& plan : plans_) ApplyToCurve(plan, Rows(column, plan.rows));
-    auto points = column.head(center_.size());
-    points = (points - center_).cwiseProduct(factor_);
+    auto centered = column.head(learned_.center.size());
+    centered = (centered - learned_.center).cwiseProduct(learned_.factor);
   }
   return inputs;
 }

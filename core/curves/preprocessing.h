@@ -1,6 +1,7 @@
 // What is done to curves before a model sees them, written as steps such as "snv+d1:15".
 //
 //   raw          nothing
+//   clip         each point held within five robust standard deviations of its training median
 //   snv          standard normal variate: each curve to mean 0 and standard deviation 1
 //   d0, d1, d2   Savitzky-Golay smoothing or derivative, over 11 points or the number after ":"
 //   shift        each curve minus its minimum; of impedance only the real part, which removes
@@ -20,7 +21,7 @@
 namespace curvegp {
 
 struct PreprocessingStep {
-  enum class Kind { kSnv, kFilter, kShift, kCenter, kScale };
+  enum class Kind { kClip, kSnv, kFilter, kShift, kCenter, kScale };
 
   Kind kind = Kind::kSnv;
   int derivative = 0;
@@ -29,14 +30,18 @@ struct PreprocessingStep {
   bool operator==(const PreprocessingStep&) const = default;
 };
 
-// Center or scale can only come last.
+// Clip can only come first, and center or scale last.
 using Preprocessing = std::vector<PreprocessingStep>;
 
 absl::StatusOr<Preprocessing> ParsePreprocessing(std::string_view text);
 std::string ToString(const Preprocessing& steps);
 
-// Whether it ends in center or scale.
+// Whether it starts with clip, and whether it ends in center or scale.
+bool Clips(const Preprocessing& steps);
 bool Centers(const Preprocessing& steps);
+
+// Whether some of these samples' curves have values so wild that clip is worth a try.
+bool HasSpikes(const Layout& layout, const Matrix& inputs);
 
 // Steps, with what they learned from the training curves. Immutable.
 class Preprocessor {
@@ -44,15 +49,22 @@ class Preprocessor {
   // `inputs` has a column per sample, as `layout` reads it.
   static Preprocessor Fit(const Layout& layout, const Preprocessing& steps, const Matrix& inputs);
 
-  // `center` and `factor` have an entry per curve point if the steps center, and none otherwise.
-  Preprocessor(const Layout& layout, Preprocessing steps, Vector center, Vector factor);
+  // Each has an entry per curve point if the steps clip or center, as the case may be, or else
+  // none.
+  struct Learned {
+    Vector low;
+    Vector high;
+    Vector center;
+    Vector factor;
+  };
+
+  Preprocessor(const Layout& layout, Preprocessing steps, Learned learned);
 
   // Covariates pass through unchanged.
   Matrix Apply(Matrix inputs) const;
 
   const Preprocessing& steps() const { return steps_; }
-  const Vector& center() const { return center_; }
-  const Vector& factor() const { return factor_; }
+  const Learned& learned() const { return learned_; }
 
  private:
   struct CurvePlan {
@@ -66,8 +78,7 @@ class Preprocessor {
 
   Preprocessing steps_;
   std::vector<CurvePlan> plans_;
-  Vector center_;
-  Vector factor_;
+  Learned learned_;
 };
 
 }  // namespace curvegp

@@ -22,11 +22,11 @@ Spread SpreadOfRows(const MatrixView& values) {
 }
 
 double Quantile(Vector values, double probability) {
-  std::sort(values.begin(), values.end());
   const double rank = std::clamp(probability, 0.0, 1.0) * static_cast<double>(values.size() - 1);
-  const auto below = static_cast<Index>(rank);
-  return std::lerp(values[below], values[std::min(below + 1, values.size() - 1)],
-                   rank - std::floor(rank));
+  const auto below = values.begin() + static_cast<Index>(rank);
+  std::nth_element(values.begin(), below, values.end());
+  if (below + 1 == values.end()) return *below;
+  return std::lerp(*below, *std::min_element(below + 1, values.end()), rank - std::floor(rank));
 }
 
 }  // namespace curvegp

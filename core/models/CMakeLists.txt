@@ -29,10 +29,12 @@ curvegp_library(models
     targets/readout.cc
     train.cc
     training/candidate.cc
+    training/finalists.cc
     training/folds.cc
     training/plan.cc
     training/repeats.cc
     training/selection.cc
+    training/spanning_tree.cc
     training/suspects.cc
     training/table.cc
     training/target_training.cc

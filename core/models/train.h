@@ -48,8 +48,9 @@ struct Trained {
   std::vector<std::string> notes;
 };
 
-// Exact inference takes memory that grows with the square of the samples.
-inline constexpr size_t kMaxTrainingSamples = 6000;
+inline constexpr size_t kMaxTrainingSamples = 1'000'000;
+// If the exact solver is asked for, whose memory grows with their square.
+inline constexpr Index kMaxExactSamples = 10'000;
 inline constexpr size_t kMinTrainingSamples = 4;
 inline constexpr size_t kMaxClasses = 100;
 // Of all of a sample's curves together.

@@ -104,10 +104,14 @@ absl::StatusOr<FeatureMap> DecodeMap(const stored::Term& term, const Layout& lay
 
 absl::StatusOr<Preprocessor> DecodePreprocessor(const stored::Member& from, const Layout& layout) {
   CURVEGP_ASSIGN_OR_RETURN(Preprocessing steps, ParsePreprocessing(from.preprocessing()));
-  const Index points = Centers(steps) ? layout.points() : 0;
-  CURVEGP_ASSIGN_OR_RETURN(Vector center, Decode(from.center(), points, "center"));
-  CURVEGP_ASSIGN_OR_RETURN(Vector factor, Decode(from.factor(), points, "factor"));
-  return Preprocessor(layout, std::move(steps), std::move(center), std::move(factor));
+  const Index clipped = Clips(steps) ? layout.points() : 0;
+  const Index centered = Centers(steps) ? layout.points() : 0;
+  Preprocessor::Learned learned;
+  CURVEGP_ASSIGN_OR_RETURN(learned.low, Decode(from.low(), clipped, "lower limits"));
+  CURVEGP_ASSIGN_OR_RETURN(learned.high, Decode(from.high(), clipped, "upper limits"));
+  CURVEGP_ASSIGN_OR_RETURN(learned.center, Decode(from.center(), centered, "center"));
+  CURVEGP_ASSIGN_OR_RETURN(learned.factor, Decode(from.factor(), centered, "factor"));
+  return Preprocessor(layout, std::move(steps), std::move(learned));
 }
 
 }  // namespace

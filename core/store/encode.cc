@@ -70,8 +70,11 @@ void Put(const Member& member, stored::Member* to) {
   to->set_family(member.family);
   to->set_weight(member.weight);
   to->set_preprocessing(ToString(member.preprocessor.steps()));
-  Put(member.preprocessor.center(), to->mutable_center());
-  Put(member.preprocessor.factor(), to->mutable_factor());
+  const Preprocessor::Learned& learned = member.preprocessor.learned();
+  Put(learned.low, to->mutable_low());
+  Put(learned.high, to->mutable_high());
+  Put(learned.center, to->mutable_center());
+  Put(learned.factor, to->mutable_factor());
   for (const Member::Term& term : member.terms) {
     stored::Term* added = to->add_terms();
     std::visit([&](const auto& map) { PutMap(map, added); }, term.map);

@@ -43,6 +43,8 @@ struct Prior {
   NoiseVariances noise;
   // Where the search ended; may be empty.
   Vector point = {};
+  // The most that the low-rank solver may use.
+  Index inducing_rows = 750;
 };
 
 // How much closed-form leave-out residuals flatter a family, having been fitted to the same rows.

@@ -8,7 +8,6 @@ namespace curvegp {
 namespace {
 
 constexpr Index kRefits = 4;
-constexpr Index kInducingRows = 1500;
 
 Noise NoiseOf(const Task& task, const RowList& rows) {
   return {task.inflation(rows), task.group_effect ? Restrict(task.groups, rows) : Groups()};
@@ -16,7 +15,7 @@ Noise NoiseOf(const Task& task, const RowList& rows) {
 
 absl::StatusOr<Prior> FitPrior(const Task& task, const Recipe& recipe,
                                const Preprocessor& preprocessor, const RowList& available) {
-  const RowList rows = Thin(available, kSearchRows);
+  const RowList rows = Thin(available, task.search_rows);
   const FamilyOptions& options = task.options.family;
   CURVEGP_ASSIGN_OR_RETURN(
       KernelExpression kernel,
@@ -59,6 +58,25 @@ absl::StatusOr<Candidate> FitCandidate(const Task& task, const Recipe& recipe) {
                    conditioned.negative_log_likelihood, std::move(conditioned.held_out)};
 }
 
+absl::Status SearchAgain(const Task& task, Candidate& candidate) {
+  const Recipe onward{candidate.recipe.family, candidate.recipe.steps, candidate.prior.point};
+  CURVEGP_ASSIGN_OR_RETURN(candidate.prior, FitPrior(task, onward, candidate.preprocessor,
+                                                     AllRows(task.targets.size())));
+  return absl::OkStatus();
+}
+
+absl::Status Extend(const Task& task, Candidate& candidate) {
+  CURVEGP_ASSIGN_OR_RETURN(const std::unique_ptr<Solver> solver,
+                           MakeSolver(task, candidate.preprocessor, candidate.prior));
+  CURVEGP_ASSIGN_OR_RETURN(Conditioned conditioned, Condition(task, candidate.prior, *solver));
+  candidate.negative_log_likelihood = conditioned.negative_log_likelihood;
+  candidate.held_out = {
+      task.targets - candidate.optimism * (task.targets - conditioned.held_out.mean),
+      std::move(conditioned.held_out.variance)};
+  candidate.member = MakeMember(candidate, *solver, std::move(conditioned.posterior));
+  return absl::OkStatus();
+}
+
 Vector CrossFit(const Task& task, const Candidate& candidate) {
   const std::vector<Fold> folds = MakeFolds(task.groups, kRefits);
   // From the usual start: the candidate's own has seen every row.
@@ -77,6 +95,12 @@ Vector CrossFit(const Task& task, const Candidate& candidate) {
   return means;
 }
 
+bool LowRank(const Task& task) {
+  const SolverKind kind = task.options.solver;
+  return kind == SolverKind::kAutomatic ? task.inputs.cols() > kMostRowsForExact
+                                        : kind == SolverKind::kLowRank;
+}
+
 absl::StatusOr<std::unique_ptr<Solver>> MakeSolver(const Task& task,
                                                    const Preprocessor& preprocessor,
                                                    const Prior& prior) {
@@ -92,12 +116,8 @@ absl::StatusOr<std::unique_ptr<Solver>> MakeSolver(const Task& task,
     return features;
   };
   const RowList rows = AllRows(task.inputs.cols());
-  const SolverKind kind = task.options.solver;
-  if (kind == SolverKind::kExact ||
-      (kind == SolverKind::kAutomatic && std::ssize(rows) <= kMostRowsForExact)) {
-    return ExactSolver(kernels, features_of(rows));
-  }
-  return LowRankSolver(std::move(kernels), features_of, Thin(rows, kInducingRows));
+  if (!LowRank(task)) return ExactSolver(kernels, features_of(rows));
+  return LowRankSolver(std::move(kernels), features_of, Thin(rows, prior.inducing_rows));
 }
 
 Member MakeMember(const Candidate& candidate, const Solver& solver, Posterior posterior) {
@@ -114,10 +134,10 @@ Member MakeMember(const Candidate& candidate, const Solver& solver, Posterior po
 }
 
 absl::StatusOr<Member> MakeMember(const Task& task, const Candidate& candidate) {
-  CURVEGP_ASSIGN_OR_RETURN(const std::unique_ptr<Solver> solver,
-                           MakeSolver(task, candidate.preprocessor, candidate.prior));
-  CURVEGP_ASSIGN_OR_RETURN(Conditioned conditioned, Condition(task, candidate.prior, *solver));
-  return MakeMember(candidate, *solver, std::move(conditioned.posterior));
+  Candidate extended = candidate;
+  if (!extended.member) CURVEGP_RETURN_IF_ERROR(Extend(task, extended));
+  extended.member->weight = candidate.weight;
+  return *std::move(extended.member);
 }
 
 }  // namespace curvegp

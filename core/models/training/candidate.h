@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "absl/status/statusor.h"
 #include "curvegp/core/gp/solver.h"
@@ -22,6 +23,8 @@ struct Task {
   Groups groups;
   // Whether the rows of a group share part of their noise.
   bool group_effect = false;
+  // Hyperparameters are searched for on at most this many rows, and then conditioned on all.
+  Index search_rows = 600;
 };
 
 struct Recipe {
@@ -41,19 +44,30 @@ struct Candidate {
   Marginals held_out;
   // Its share of the average; 0 once dropped.
   double weight = 0;
-  // Whether `held_out` comes from real refits.
+  // Whether `held_out` comes from real refits, and how many times larger they made its errors.
   bool refitted = false;
+  double optimism = 1;
+  // Kept only by Extend, after which conditioning again would be dear.
+  std::optional<Member> member = {};
+
+  bool severe() const { return recipe.family->optimism == Optimism::kSevere; }
 };
 
-// Hyperparameters are searched for on at most this many rows, and then conditioned on all.
-inline constexpr Index kSearchRows = 600;
-
 absl::StatusOr<Candidate> FitCandidate(const Task& task, const Recipe& recipe);
+
+// Goes on with the search for its prior, on the rows of another task. Leaves the rest stale.
+absl::Status SearchAgain(const Task& task, Candidate& candidate);
+
+// Conditions a candidate that was fitted to some of the task's rows on all of them.
+absl::Status Extend(const Task& task, Candidate& candidate);
 
 // Held-out means for which the hyperparameters, too, have not seen the row's group.
 Vector CrossFit(const Task& task, const Candidate& candidate);
 
-// Exact or low-rank, as the task's size and options ask. Keeps references to its arguments.
+// Whether the task's size and options ask for the low-rank solver.
+bool LowRank(const Task& task);
+
+// Keeps references to its arguments.
 absl::StatusOr<std::unique_ptr<Solver>> MakeSolver(const Task& task,
                                                    const Preprocessor& preprocessor,
                                                    const Prior& prior);

@@ -7,50 +7,37 @@
 #include "curvegp/core/curves/basis.h"
 #include "curvegp/core/curves/preprocessing.h"
 #include "curvegp/core/curves/spread.h"
+#include "curvegp/core/models/training/spanning_tree.h"
 
 namespace curvegp {
 namespace {
 
 constexpr Index kComponents = 20;
 constexpr Index kMostSamples = 400;
+constexpr Index kRowsAtOnce = 1500;
 constexpr Index kFewestSpecimens = 6;
 // How much closer than usual a repeat is, where repeats are the rule and where they are rare.
 constexpr double kCloser = 3;
 constexpr double kMuchCloser = 6;
 
-struct Edge {
-  Index from;
-  Index to;
-  double length = 0;
-};
-
 // Principal component scores of the curves, without the scatter that differs between scans.
 Matrix Positions(const TrainingTable& table) {
   const Layout& layout = table.layout;
   const Preprocessing steps = *ParsePreprocessing(layout.impedance() ? "scale" : "snv+center");
-  const Matrix curves =
-      Preprocessor::Fit(layout, steps, table.inputs).Apply(table.inputs).topRows(layout.points());
-  const Matrix components =
-      PrincipalComponents(curves(Eigen::all, Thin(AllRows(curves.cols()), kMostSamples)),
-                          Vector::Ones(curves.rows()), kComponents);
-  return components.transpose() * curves;
-}
-
-// Prim's algorithm.
-std::vector<Edge> SpanningTree(const Matrix& positions) {
-  std::vector<Edge> tree;
-  std::vector<Edge> outside;
-  for (Index row = 1; row < positions.cols(); ++row) outside.push_back({0, row, HUGE_VAL});
-  for (Index newest = 0; !outside.empty(); newest = tree.back().to) {
-    for (Edge& edge : outside) {
-      const double length = (positions.col(edge.to) - positions.col(newest)).norm();
-      if (length < edge.length) edge = {newest, edge.to, length};
-    }
-    std::iter_swap(std::ranges::min_element(outside, {}, &Edge::length), outside.end() - 1);
-    tree.push_back(outside.back());
-    outside.pop_back();
+  const RowList rows = AllRows(table.inputs.cols());
+  const Preprocessor preprocessor =
+      Preprocessor::Fit(layout, steps, table.inputs(Eigen::all, Thin(rows, kRowsAtOnce)));
+  const auto curves = [&](const auto& which) -> Matrix {
+    return preprocessor.Apply(table.inputs(Eigen::all, which)).topRows(layout.points());
+  };
+  const Matrix components = PrincipalComponents(curves(Thin(rows, kMostSamples)),
+                                                Vector::Ones(layout.points()), kComponents);
+  Matrix positions(components.cols(), table.inputs.cols());
+  for (Index first = 0; first < positions.cols(); first += kRowsAtOnce) {
+    const auto block = Eigen::seqN(first, std::min(kRowsAtOnce, positions.cols() - first));
+    positions(Eigen::all, block) = components.transpose() * curves(block);
   }
-  return tree;
+  return positions;
 }
 
 Groups Connect(Index rows, const std::vector<Edge>& edges, double longest = 0) {

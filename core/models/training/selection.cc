@@ -5,6 +5,8 @@
 #include <map>
 #include <mutex>
 
+#include "curvegp/core/models/train.h"
+#include "curvegp/core/models/training/finalists.h"
 #include "curvegp/core/models/training/suspects.h"
 #include "curvegp/core/models/training/weighing.h"
 #include "curvegp/core/status.h"
@@ -19,6 +21,7 @@ constexpr size_t kRefitted = 10;
 // Groups per row.
 constexpr double kFewRepeats = 0.9;
 constexpr double kClearlyLess = 0.95;
+constexpr Index kFewestRowsForClipping = 100;
 
 class Selector {
  public:
@@ -28,6 +31,7 @@ class Selector {
   absl::StatusOr<std::vector<Candidate>> Run() {
     task_.inflation = suspects_.Initial();
     CURVEGP_RETURN_IF_ERROR(Scout());
+    DecideClipping();
     DecideGroupEffect();
     CURVEGP_RETURN_IF_ERROR(Try(FollowUps()));
     for (int round = 0; round < kMostRevisions; ++round) {
@@ -43,21 +47,41 @@ class Selector {
   absl::Status Scout() {
     candidates_.clear();
     std::vector<Recipe> recipes;
-    for (const Preprocessing& steps : plan_.preprocessings) recipes.push_back({plan_.scout, steps});
+    for (Preprocessing steps : plan_.preprocessings) {
+      if (clipping_) steps.insert(steps.begin(), {PreprocessingStep::Kind::kClip});
+      recipes.push_back({plan_.scout, std::move(steps)});
+    }
     return Try(recipes);
+  }
+
+  // Spikes that training has seen become components of their own and look harmless, while new ones
+  // get wild answers. So they are clipped, unless they clearly tell of the target. Doubted rows
+  // count here, as a wild value with a wild curve may be right.
+  void DecideClipping() {
+    if (!plan_.options.preprocessing.empty() || task_.targets.size() < kFewestRowsForClipping ||
+        !HasSpikes(task_.layout, task_.inputs)) {
+      return;
+    }
+    TrySwitch(clipping_, 1 / kClearlyLess,
+              [&] { return (task_.targets - AverageHeldOut(candidates_).mean).lpNorm<1>(); });
   }
 
   // An effect per group stops repeated scans from passing for independent evidence, but it can also
   // swallow the signal. The likelihood nearly always prefers it, so held-out groups decide.
   void DecideGroupEffect() {
     if (static_cast<double>(task_.groups.size()) > kFewRepeats * task_.targets.size()) return;
+    TrySwitch(task_.group_effect, kClearlyLess,
+              [&] { return HeldOutError(task_, AverageHeldOut(candidates_)); });
+  }
+
+  // Scouts again with `setting` on, and leaves it on if the error is then below `ratio` times what
+  // it was.
+  void TrySwitch(bool& setting, double ratio, const std::function<double()>& error) {
+    const double before = error();
     std::vector<Candidate> without = std::move(candidates_);
-    task_.group_effect = true;
-    if (Scout().ok() && HeldOutError(task_, AverageHeldOut(candidates_)) <
-                            kClearlyLess * HeldOutError(task_, AverageHeldOut(without))) {
-      return;
-    }
-    task_.group_effect = false;
+    setting = true;
+    if (Scout().ok() && error() < ratio * before) return;
+    setting = false;
     candidates_ = std::move(without);
   }
 
@@ -99,26 +123,25 @@ class Selector {
     return absl::OkStatus();
   }
 
-  // A severely optimistic candidate must earn its weight with real refits. Its likelihood says
-  // nothing, so it gets that of the best other, as if their noise differed as their errors do.
+  // A severely optimistic candidate must earn its weight with real refits, unless all its rivals
+  // are as optimistic. As one loses weight, another may gain some.
   void VerifyRivals() {
-    const auto severe = [](const Candidate& candidate) {
-      return candidate.recipe.family->optimism == Optimism::kSevere;
+    if (std::ranges::all_of(candidates_, &Candidate::severe)) return;
+    const auto unverified = [&](const Candidate& candidate) {
+      return candidate.severe() && candidate.weight > 0 && !candidate.refitted;
     };
-    const auto other = std::ranges::find_if_not(candidates_, severe);
-    if (other == candidates_.end()) return;
-    const auto log_error = [&](const Candidate& candidate) {
-      return std::log(std::max((task_.targets - candidate.held_out.mean).norm(), 1e-12));
-    };
-    for (Candidate& candidate : candidates_) {
-      if (candidate.weight == 0 || !severe(candidate)) continue;
-      candidate.held_out.mean = CrossFit(task_, candidate);
-      candidate.refitted = true;
-      candidate.negative_log_likelihood =
-          other->negative_log_likelihood +
-          static_cast<double>(task_.targets.size()) * (log_error(candidate) - log_error(*other));
+    while (std::ranges::any_of(candidates_, unverified)) {
+      Candidate& candidate = *std::ranges::find_if(candidates_, unverified);
+      Correct(candidate, CrossFit(task_, candidate));
+      Weigh(task_, candidates_);
     }
-    Weigh(task_, candidates_);
+  }
+
+  void Correct(Candidate& candidate, Vector refitted_means) const {
+    const double before = HeldOutError(task_, candidate.held_out);
+    candidate.held_out.mean = std::move(refitted_means);
+    candidate.refitted = true;
+    candidate.optimism = std::max(1.0, HeldOutError(task_, candidate.held_out) / before);
   }
 
   // A row is doubted only when the best average cannot predict it: under a weaker model, hard rows
@@ -141,6 +164,8 @@ class Selector {
     std::vector<Recipe> recipes;
     for (const Candidate& candidate : candidates_) {
       if (recipes.size() == kRefitted) break;
+      // It has lost on real refits, which are dear.
+      if (candidate.refitted && candidate.weight == 0) continue;
       recipes.push_back({candidate.recipe.family, candidate.recipe.steps, candidate.prior.point});
     }
     candidates_.clear();
@@ -159,7 +184,7 @@ class Selector {
       if (!shifts.contains(family)) {
         shifts[family] = CrossFit(task_, candidate) - candidate.held_out.mean;
       }
-      candidate.held_out.mean += shifts[family];
+      Correct(candidate, candidate.held_out.mean + shifts[family]);
     }
   }
 
@@ -167,6 +192,7 @@ class Selector {
   const Plan& plan_;
   const std::function<void(double)>& progress_;
   Suspects suspects_{task_.targets};
+  bool clipping_ = false;
   double done_ = 0;
   std::vector<Candidate> candidates_;
 };
@@ -175,7 +201,21 @@ class Selector {
 
 absl::StatusOr<std::vector<Candidate>> Select(Task& task, const Plan& plan,
                                               const std::function<void(double)>& progress) {
-  return Selector(task, plan, progress).Run();
+  if (!LowRank(task) && task.targets.size() > kMaxExactSamples) {
+    return InvalidArgument(
+        "the exact solver takes up to {} samples, not {}. Leave the solver on auto.",
+        kMaxExactSamples, task.targets.size());
+  }
+  if (task.targets.size() <= kSelectionRows) return Selector(task, plan, progress).Run();
+  // Choosing takes about as long as conditioning the finalists on this many rows.
+  constexpr double kRowsOfEqualTime = 15'000;
+  const double choosing = kRowsOfEqualTime / (kRowsOfEqualTime + task.targets.size());
+  Task sample = SampleOf(task);
+  CURVEGP_ASSIGN_OR_RETURN(std::vector<Candidate> candidates,
+                           Select(sample, plan, [&](double share) { progress(share * choosing); }));
+  task.group_effect = sample.group_effect;
+  return Finalists(task, std::move(candidates),
+                   [&](double share) { progress(std::lerp(choosing, 1.0, share)); });
 }
 
 }  // namespace curvegp

@@ -30,9 +30,26 @@ double LogWeight(const Task& task, const Candidate& candidate) {
 // A member's time and size grow with the square of the rows.
 Index MostMembers(Index rows) { return std::clamp<Index>(8'000'000 / (rows * rows), 2, 8); }
 
+// A severely optimistic candidate's likelihood says nothing. Once refitted, it gets that of the
+// first other, as if their noise differed as their errors do.
+void BorrowLikelihoods(const Task& task, std::vector<Candidate>& candidates) {
+  const auto other = std::ranges::find_if_not(candidates, &Candidate::severe);
+  if (other == candidates.end()) return;
+  const auto log_error = [&](const Candidate& candidate) {
+    return std::log(std::max((task.targets - candidate.held_out.mean).norm(), 1e-12));
+  };
+  for (Candidate& candidate : candidates) {
+    if (!candidate.severe() || !candidate.refitted) continue;
+    candidate.negative_log_likelihood =
+        other->negative_log_likelihood +
+        static_cast<double>(task.targets.size()) * (log_error(candidate) - log_error(*other));
+  }
+}
+
 }  // namespace
 
 void Weigh(const Task& task, std::vector<Candidate>& candidates) {
+  BorrowLikelihoods(task, candidates);
   for (Candidate& candidate : candidates) candidate.weight = LogWeight(task, candidate);
   std::ranges::stable_sort(candidates, std::greater(), &Candidate::weight);
 

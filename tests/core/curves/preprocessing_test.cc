@@ -30,6 +30,17 @@ TEST(SavitzkyGolay, DoesNotReachAcrossAGap) {
   EXPECT_TRUE(SavitzkyGolay(axis, 1, 5).Apply(Vector{{0, 0, 0, 0, 9, 9, 9, 9}}).isZero(1e-9));
 }
 
+TEST(Preprocessor, ClipHoldsWildValuesAndLeavesPointsThatAreMostlyConstant) {
+  const Layout layout({AxisOn(EvenGrid(2, 0, 1))}, {});
+  const Matrix inputs{{1, 2, 3, 4, 1000}, {0, 0, 0, 0, 1000}};
+  // The median is 3, and the quartiles are 2 apart.
+  EXPECT_TRUE(Preprocess(layout, "clip", inputs)
+                  .isApprox(Matrix{{1, 2, 3, 4, 3 + 5 * 2 / 1.35}, {0, 0, 0, 0, 1000}}));
+  EXPECT_TRUE(HasSpikes(layout, inputs));
+  EXPECT_FALSE(HasSpikes(layout, RandomMatrix(2, 1000, 1)));
+  EXPECT_TRUE(Refused(ParsePreprocessing("snv+clip"), "first"));
+}
+
 TEST(Preprocessor, SnvRemovesOffsetAndGainButLeavesCovariates) {
   const Layout layout({AxisOn(EvenGrid(9, 0, 1))}, {"temperature"});
   Matrix inputs = RandomMatrix(10, 2, 1);

@@ -51,6 +51,20 @@ TEST_P(EveryFamily, AnswersDoNotDependOnTheBatchOrOnSaving) {
   EXPECT_OK(loaded.model.Explain());
 }
 
+TEST_P(EveryFamily, LowRankSolverGivesTheExactAnswersWhenEveryRowIsInducing) {
+  const Dataset data = Cosines(40, 1, 0.1, Energy);
+  const Dataset test = Cosines(5, 2, 0, Energy);
+  TrainOptions options = Quick(GetParam());
+  const auto exact = MustPredict(MustTrain(data, options), test.samples);
+  options.solver = SolverKind::kLowRank;
+  const auto low_rank = MustPredict(MustTrain(data, options), test.samples);
+  for (size_t i = 0; i < exact.size(); ++i) {
+    const Estimate& expected = exact[i].estimates[0];
+    EXPECT_NEAR(low_rank[i].estimates[0].mean, expected.mean, 0.02 * expected.stddev);
+    EXPECT_NEAR(low_rank[i].estimates[0].stddev, expected.stddev, 0.02 * expected.stddev);
+  }
+}
+
 TEST_P(EveryFamily, AChangeOfUnitChangesOnlyTheUnit) {
   Dataset data = Cosines(40, 1, 0.1, Energy);
   Dataset test = Cosines(5, 2, 0, Energy);
