@@ -6,7 +6,7 @@
 
 namespace curvegp {
 
-Evidence::Evidence(std::vector<Term> terms, Vector targets, Noise noise)
+Evidence::Evidence(std::vector<Term> terms, Matrix targets, Noise noise)
     : terms_(std::move(terms)), targets_(std::move(targets)), noise_(std::move(noise)) {
   const auto append = [&](const std::vector<Parameter>& more) {
     parameters_.insert(parameters_.end(), more.begin(), more.end());
@@ -43,11 +43,13 @@ absl::StatusOr<double> Evidence::operator()(const Vector& point, Vector& gradien
   noise_.AddTo(setting.noise, covariance);
 
   CURVEGP_ASSIGN_OR_RETURN(Cholesky cholesky, Cholesky::Factor(std::move(covariance)));
-  const Vector alpha = cholesky.Solve(targets_);
-  const double value =
-      NegativeLogDensity(alpha.size(), targets_.dot(alpha), cholesky.LogDeterminant());
+  const Matrix alpha = cholesky.Solve(targets_);
+  const auto draws = static_cast<double>(alpha.cols());
+  const double value = NegativeLogDensity(alpha.size(), targets_.cwiseProduct(alpha).sum(),
+                                          draws * cholesky.LogDeterminant());
   Matrix weights = std::move(cholesky).Inverse();
-  for (Index j = 0; j < alpha.size(); ++j) weights.col(j) = (weights.col(j) - alpha[j] * alpha) / 2;
+  weights *= draws / 2;
+  weights.noalias() -= 0.5 * alpha * alpha.transpose();
 
   gradient.resize(point.size());
   gradient.tail(noise_slots_) = noise_.Pullback(setting.noise, weights);

@@ -37,7 +37,8 @@ class Evidence {
     NoiseVariances noise;
   };
 
-  Evidence(std::vector<Term> terms, Vector targets, Noise noise);
+  // Several columns of `targets` are independent draws of the one process.
+  Evidence(std::vector<Term> terms, Matrix targets, Noise noise);
 
   // Each term's warp and kernel, and last the noise's.
   const std::vector<Parameter>& parameters() const { return parameters_; }
@@ -55,7 +56,7 @@ class Evidence {
   };
 
   std::vector<Term> terms_;
-  Vector targets_;
+  Matrix targets_;
   Noise noise_;
   std::vector<Parameter> parameters_;
   std::vector<Slots> slots_;
