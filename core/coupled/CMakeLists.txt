@@ -1,4 +1,18 @@
 curvegp_library(coupled
   SOURCES
+    anomalies.cc
+    autoregression.cc
+    dynamics.cc
+    globe.cc
+    kalman.cc
     kriging.cc
-  PUBLIC curvegp::process)
+    network.cc
+    patterns.cc
+    series_reader.cc
+    site_field.cc
+    site_kriging.cc
+    site_prediction.cc
+    site_prior.cc
+    site_validation.cc
+  PUBLIC curvegp::curves curvegp::process
+  PRIVATE absl::strings Boost::headers TBB::tbb)

@@ -1,4 +1,7 @@
 curvegp_test(coupled
   SOURCES
+    kalman_test.cc
     kriging_test.cc
-  PRIVATE curvegp::coupled)
+    patterns_test.cc
+    site_prediction_test.cc
+  PRIVATE curvegp::coupled curvegp::simulation)

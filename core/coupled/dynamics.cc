@@ -1,0 +1,90 @@
+#include "curvegp/core/coupled/dynamics.h"
+
+#include <limits>
+
+#include "curvegp/core/coupled/kalman.h"
+#include "curvegp/core/status.h"
+
+namespace curvegp {
+namespace {
+
+constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
+// As a share of the variance. It bounds the filter's conditioning where the data are exact.
+constexpr double kLeastNoise = 1e-8;
+constexpr double kLargestLeverage = 0.95;
+
+// Sites where only this process is recorded are regressed on the coefficients, which are
+// uncorrelated and of unit variance.
+Matrix Loadings(const Anomalies& anomalies, const Indices& paired, const Matrix& weights,
+                const Matrix& coefficients) {
+  Matrix loadings =
+      anomalies.values.transpose() * coefficients / static_cast<double>(coefficients.rows() - 1);
+  loadings(paired, Eigen::all) = weights;
+  return loadings;
+}
+
+// Of a new measurement. Residuals understate it, as both the coefficients and the loadings were
+// fitted to them.
+Vector SiteNoise(const Matrix& residuals, const Vector& leverages, Index patterns) {
+  const Eigen::ArrayXX<bool> seen = residuals.array().isFinite();
+  const Eigen::ArrayXd counts = seen.cast<double>().colwise().sum();
+  const Eigen::ArrayXd squares = seen.select(residuals, 0).colwise().squaredNorm();
+  const auto fitted = static_cast<double>(patterns + 1);
+  return squares / (counts - fitted).max(1) * (1 + fitted / counts) /
+         (1 - leverages.array().min(kLargestLeverage));
+}
+
+// `centred` has every time, and the gaps.
+DynamicModel FitDynamics(const Expansion& expansion, int process, const Matrix& centred) {
+  const Anomalies& anomalies = expansion.anomalies[process];
+  const Patterns& patterns = expansion.patterns;
+  const Indices paired = anomalies.ColumnsOf(patterns.sites);
+  const Index count = patterns.ratios.size();
+  const Vector spreads = process == 0 ? Vector::Ones(count) : Vector(patterns.ratios.cwiseSqrt());
+  const Matrix coefficients =
+      anomalies.values(Eigen::all, paired) * patterns.duals * spreads.cwiseInverse().asDiagonal();
+
+  DynamicModel model{
+      Loadings(anomalies, paired, patterns.weights * spreads.asDiagonal(), coefficients)};
+  for (const auto coefficient : coefficients.colwise()) {
+    Vector series = Vector::Constant(centred.rows(), kMissing);
+    series(anomalies.times) = coefficient;
+    model.dynamics.push_back(FitAutoregression(series, kLeastNoise));
+  }
+  Vector leverages = Vector::Zero(centred.cols());
+  leverages(paired) = patterns.weights.cwiseProduct(patterns.duals).rowwise().sum();
+  const Matrix residuals =
+      centred(anomalies.times, Eigen::all) - coefficients * model.loadings.transpose();
+  model.noise_variances = SiteNoise(residuals, leverages, count)
+                              .cwiseMax(kLeastNoise * anomalies.values.array().square().mean());
+  return model;
+}
+
+}  // namespace
+
+absl::StatusOr<std::array<CurveBands, 2>> SmoothNetwork(const Network& network, Index patterns,
+                                                        Index horizon, const Cancelled& cancelled) {
+  CURVEGP_ASSIGN_OR_RETURN(const Expansion expansion, Expand(network, patterns, cancelled));
+  std::array<CurveBands, 2> smoothed;
+  for (const int p : {0, 1}) {
+    const Anomalies& anomalies = expansion.anomalies[p];
+    const Matrix& values = network.series[p].values;
+    Matrix centred = Matrix::Constant(values.rows() + horizon, anomalies.means.size(), kMissing);
+    centred.topRows(values.rows()) = values(Eigen::all, anomalies.sites);
+    centred.rowwise() -= anomalies.means.transpose();
+    CURVEGP_ASSIGN_OR_RETURN(smoothed[p],
+                             Smooth(FitDynamics(expansion, p, centred), centred, cancelled));
+    smoothed[p].mean.rowwise() += anomalies.means.transpose();
+  }
+  return smoothed;
+}
+
+void FillGaps(const CurveBands& smoothed, Series& series) {
+  const Indices recorded = series.Recorded();
+  const Matrix values = series.values(Eigen::all, recorded);
+  series.values.setConstant(kMissing);
+  series.values(Eigen::all, recorded) =
+      values.array().isNaN().select(smoothed.mean.topRows(values.rows()), values);
+}
+
+}  // namespace curvegp

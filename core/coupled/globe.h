@@ -1,0 +1,12 @@
+#pragma once
+
+#include "curvegp/core/matrix.h"
+
+namespace curvegp {
+
+// From rows of longitude and latitude in degrees to points on the unit sphere, along the axes east,
+// north and up at their centre. Distances are then chords, on which every kernel is valid, and
+// neither the date line nor a pole is special.
+Matrix OnGlobe(const Matrix& degrees);
+
+}  // namespace curvegp

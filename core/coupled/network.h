@@ -1,0 +1,74 @@
+// Two processes that were observed over time at a set of sites.
+#pragma once
+
+#include <array>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "curvegp/core/curves/sample.h"
+#include "curvegp/core/matrix.h"
+
+namespace curvegp {
+
+inline constexpr Index kMaxSites = 2000;
+inline constexpr Index kMaxSiteTimes = 20'000;
+// Sites times the times of one process.
+inline constexpr Index kMaxSiteCells = 2'000'000;
+// Coordinates and covariates together.
+inline constexpr Index kMaxSiteColumns = 16;
+inline constexpr Index kFewestPairedSites = 5;
+inline constexpr Index kFewestSiteTimes = 8;
+
+using Indices = std::vector<Index>;
+
+// One of the two processes.
+struct Series {
+  std::string name = {};
+  // Ascending. Evenly spaced times include those at which no site has a value.
+  Vector times = {};
+  // Zero unless the times are evenly spaced.
+  double step = 0;
+  // A row for each time and a column for each site. NaN is a missing value.
+  Matrix values = {};
+
+  // The sites that are learned from: those with at least half as many values as is usual.
+  Indices Recorded() const;
+};
+
+struct Network {
+  std::vector<std::string> ids = {};
+  // A column for each site, in coordinates where straight distance has meaning.
+  Matrix locations = {};
+  Matrix covariates = {};
+  std::array<Series, 2> series = {};
+
+  // The sites where both processes are recorded.
+  Indices Paired() const;
+};
+
+// Which of the samples' curves and covariates make up a network.
+struct NetworkColumns {
+  // The two processes. May be empty if the sites have just two curves.
+  std::vector<std::string> curves = {};
+  // In degrees.
+  std::string longitude = {};
+  std::string latitude = {};
+  // In place of those: coordinates on a plane or in space, all in one unit.
+  std::vector<std::string> coordinates = {};
+  std::vector<std::string> covariates = {};
+};
+
+absl::Status CheckSiteCount(Index sites);
+
+// A site may lack either curve or both, but needs every coordinate and covariate. Columns that name
+// no coordinates give a network without locations, which still has patterns and forecasts.
+absl::StatusOr<Network> MakeNetwork(std::span<const Sample> sites, const NetworkColumns& columns);
+
+// Sets of ascending indices.
+Indices Common(const Indices& left, const Indices& right);
+Indices Without(const Indices& all, const Indices& dropped);
+Indices FirstIndices(Index count);
+
+}  // namespace curvegp

@@ -1,0 +1,123 @@
+#include "curvegp/core/coupled/site_prediction.h"
+
+#include <algorithm>
+#include <numbers>
+
+#include "boost/math/special_functions/erf.hpp"
+#include "curvegp/core/coupled/dynamics.h"
+#include "curvegp/core/curves/axis.h"
+#include "curvegp/core/status.h"
+
+namespace curvegp {
+namespace {
+
+absl::Status CheckHorizon(const Series& series, Index horizon) {
+  if (horizon < 0 || horizon > series.times.size()) {
+    return InvalidArgument("a forecast of {} may have from 1 to {} steps, as many as it has times",
+                           CurveLabel(series.name), series.times.size());
+  }
+  if (horizon == 0 || series.step > 0) return absl::OkStatus();
+  return InvalidArgument("a forecast needs evenly spaced times, which {} lacks",
+                         CurveLabel(series.name));
+}
+
+// Picks the wanted values out of bands.
+class Collector {
+ public:
+  Collector(const Network& network, const SitePredictionOptions& options, double reach)
+      : network_(network), options_(options), reach_(reach) {}
+
+  void Add(int process, const Indices& sites, std::optional<SiteMethod> method,
+           const CurveBands& bands) {
+    const Series& series = network_.series[process];
+    const Index past = series.times.size();
+    const Vector times = Vector::NullaryExpr(bands.mean.rows(), [&](Index t) {
+      return t < past ? series.times[t]
+                      : series.times[past - 1] + series.step * static_cast<double>(t - past + 1);
+    });
+    for (Index j = 0; j < std::ssize(sites); ++j) {
+      Indices rows = FirstIndices(times.size());
+      std::erase_if(rows, [&](Index t) {
+        return t < past &&
+               !(std::isnan(series.values(t, sites[j])) ? options_.missing : options_.observed);
+      });
+      if (rows.empty()) continue;
+      const Vector mean = bands.mean(rows, j);
+      const Vector stddev = bands.variance(rows, j).cwiseSqrt();
+      curves_.push_back({sites[j], process, method, times(rows), mean, stddev,
+                         mean - reach_ * stddev, mean + reach_ * stddev});
+    }
+  }
+
+  std::vector<SiteCurve> Sorted() && {
+    std::ranges::sort(curves_, {}, [](const SiteCurve& c) { return std::pair(c.site, c.process); });
+    return std::move(curves_);
+  }
+
+ private:
+  const Network& network_;
+  const SitePredictionOptions& options_;
+  const double reach_;
+  std::vector<SiteCurve> curves_;
+};
+
+// For each time, how uncertain the filled gaps leave an average recorded site.
+Vector GapVariances(const Series& series, const CurveBands& smoothed) {
+  const Matrix values = series.values(Eigen::all, series.Recorded());
+  return values.array()
+      .isNaN()
+      .select(smoothed.variance.topRows(values.rows()), 0)
+      .rowwise()
+      .mean();
+}
+
+absl::Status AddUnrecorded(const Network& network, const std::array<CurveBands, 2>& smoothed,
+                           Collector& collector, const Cancelled& cancelled) {
+  Network filled = network;
+  for (const int p : {0, 1}) FillGaps(smoothed[p], filled.series[p]);
+  for (const int p : {0, 1}) {
+    const Indices lacking =
+        Without(FirstIndices(std::ssize(network.ids)), network.series[p].Recorded());
+    const Indices accompanied = Common(lacking, network.series[1 - p].Recorded());
+    for (const auto& [sites, method] :
+         {std::pair(Without(lacking, accompanied), SiteMethod::kCurves),
+          std::pair(accompanied, SiteMethod::kCoupled)}) {
+      CURVEGP_ASSIGN_OR_RETURN(CurveBands bands, KrigeSites(filled, p, sites, method, cancelled));
+      bands.variance.colwise() += GapVariances(network.series[p], smoothed[p]);
+      collector.Add(p, sites, method, bands);
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<SiteCurve>> PredictSites(const Network& network,
+                                                    const SitePredictionOptions& options,
+                                                    const Cancelled& cancelled) {
+  CURVEGP_ASSIGN_OR_RETURN(const double reach, BandReach(options.level));
+  for (const Series& series : network.series) {
+    CURVEGP_RETURN_IF_ERROR(CheckHorizon(series, options.horizon));
+  }
+  CURVEGP_ASSIGN_OR_RETURN(const auto smoothed,
+                           SmoothNetwork(network, options.patterns, options.horizon, cancelled));
+  Collector collector(network, options, reach);
+  for (const int p : {0, 1}) {
+    if (!smoothed[p].mean.allFinite() || !smoothed[p].variance.allFinite()) {
+      return InvalidArgument("smoothing overflows. Rescale {}.",
+                             CurveLabel(network.series[p].name));
+    }
+    collector.Add(p, network.series[p].Recorded(), std::nullopt, smoothed[p]);
+  }
+  if (options.missing) {
+    CURVEGP_RETURN_IF_ERROR(AddUnrecorded(network, smoothed, collector, cancelled));
+  }
+  return std::move(collector).Sorted();
+}
+
+absl::StatusOr<double> BandReach(double level) {
+  if (level > 0 && level < 1) return std::numbers::sqrt2 * boost::math::erf_inv(level);
+  return InvalidArgument("the level is {}, but must lie between 0 and 1, such as 0.95", level);
+}
+
+}  // namespace curvegp

@@ -1,0 +1,44 @@
+// Everything that a network lacks: gaps, whole curves and the future.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "curvegp/core/coupled/site_kriging.h"
+
+namespace curvegp {
+
+struct SitePredictionOptions {
+  // As for Expand.
+  Index patterns = 0;
+  // Which values are wanted: those that the sites lack, those that they have, and this many steps
+  // beyond the last time at the recorded sites.
+  bool missing = true;
+  bool observed = false;
+  Index horizon = 0;
+  double level = 0.95;
+};
+
+// Of a new measurement at each time.
+struct SiteCurve {
+  Index site;
+  int process;
+  // Unset for a recorded site, whose curve comes from the dynamic linear model.
+  std::optional<SiteMethod> method;
+  Vector times;
+  Vector mean;
+  Vector stddev;
+  Vector lower;
+  Vector upper;
+};
+
+// In order of site and then process. A curve with no wanted value is left out.
+absl::StatusOr<std::vector<SiteCurve>> PredictSites(const Network& network,
+                                                    const SitePredictionOptions& options,
+                                                    const Cancelled& cancelled = {});
+
+// Half the width of a band that holds `level` of a Gaussian, in standard deviations.
+absl::StatusOr<double> BandReach(double level);
+
+}  // namespace curvegp
