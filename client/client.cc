@@ -98,6 +98,21 @@ absl::StatusOr<v1::KrigeResponse> Client::Krige(const v1::KrigeRequest& request)
   return channel_->Call(&Stub::Krige, request);
 }
 
+absl::StatusOr<v1::FindPatternsResponse> Client::FindPatterns(
+    const v1::FindPatternsRequest& request) const {
+  return channel_->Call(&Stub::FindPatterns, request);
+}
+
+absl::StatusOr<v1::PredictSitesResponse> Client::PredictSites(
+    const v1::PredictSitesRequest& request) const {
+  return channel_->Call(&Stub::PredictSites, request);
+}
+
+absl::StatusOr<v1::ValidateSitesResponse> Client::ValidateSites(
+    const v1::ValidateSitesRequest& request) const {
+  return channel_->Call(&Stub::ValidateSites, request);
+}
+
 absl::Status ToStatus(const v1::Failure& failure) {
   return {static_cast<absl::StatusCode>(failure.code()), failure.message()};
 }

@@ -36,6 +36,13 @@ class Client {
   absl::StatusOr<v1::ArcLengthResponse> ArcLength(const v1::ArcLengthRequest& request) const;
   absl::StatusOr<v1::KrigeResponse> Krige(const v1::KrigeRequest& request) const;
 
+  absl::StatusOr<v1::FindPatternsResponse> FindPatterns(
+      const v1::FindPatternsRequest& request) const;
+  absl::StatusOr<v1::PredictSitesResponse> PredictSites(
+      const v1::PredictSitesRequest& request) const;
+  absl::StatusOr<v1::ValidateSitesResponse> ValidateSites(
+      const v1::ValidateSitesRequest& request) const;
+
  private:
   explicit Client(std::shared_ptr<const Channel> channel) : channel_(std::move(channel)) {}
 

@@ -29,6 +29,7 @@ endfunction()
 curvegp_proto_library(messages
   PROTOS
     curvegp/v1/arc_length.proto
+    curvegp/v1/coupled.proto
     curvegp/v1/description.proto
     curvegp/v1/kriging.proto
     curvegp/v1/prediction.proto

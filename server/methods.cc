@@ -6,6 +6,7 @@
 #include "curvegp/server/memory_budget.h"
 #include "curvegp/v1/service.pb.h"
 #include "curvegp/wire/arc_length.h"
+#include "curvegp/wire/coupled.h"
 #include "curvegp/wire/describe.h"
 #include "curvegp/wire/inference/inputs.h"
 #include "curvegp/wire/inference/outputs.h"
@@ -95,17 +96,33 @@ size_t WorkingMemory(const google::protobuf::RepeatedPtrField<v1::Observation>& 
   return 40 * count * count + count * outputs * kMebibyte / 2;
 }
 
+size_t WorkingMemory(const auto& request) {
+  if constexpr (requires { request.network(); }) {
+    return wire::WorkingMemory(request.network());
+  } else {
+    return WorkingMemory(request.observations());
+  }
+}
+
+// A call that fits a model of its own.
+template <typename Request, typename Response>
+void AddFit(absl::Status (*answer)(const Request&, Response&, const Abandoned&),
+            const std::shared_ptr<MemoryBudget>& budget, Dispatcher& dispatcher) {
+  dispatcher.Add<Request, Response>(
+      kFixed<kBulkCost>,
+      [budget, answer](const Request& request, Response& response, const Abandoned& abandoned) {
+        return budget->Run(WorkingMemory(request), abandoned,
+                           [&] { return answer(request, response, abandoned); });
+      });
+}
+
 void AddProcesses(Dispatcher& dispatcher) {
   const auto budget = std::make_shared<MemoryBudget>(1536 * kMebibyte, Seconds(10));
-  const auto budgeted = [budget](auto answer) {
-    return [budget, answer](const auto& request, auto& response, const Abandoned& abandoned) {
-      return budget->Run(WorkingMemory(request.observations()), abandoned,
-                         [&] { return answer(request, response, abandoned); });
-    };
-  };
-  dispatcher.Add<v1::ArcLengthRequest, v1::ArcLengthResponse>(kFixed<kBulkCost>,
-                                                              budgeted(wire::ArcLength));
-  dispatcher.Add<v1::KrigeRequest, v1::KrigeResponse>(kFixed<kBulkCost>, budgeted(wire::Krige));
+  AddFit(wire::ArcLength, budget, dispatcher);
+  AddFit(wire::Krige, budget, dispatcher);
+  AddFit(wire::FindPatterns, budget, dispatcher);
+  AddFit(wire::PredictSites, budget, dispatcher);
+  AddFit(wire::ValidateSites, budget, dispatcher);
 }
 
 void AddMetadata(const Repository& models, Dispatcher& dispatcher) {

@@ -5,6 +5,7 @@ find_package(simdjson REQUIRED)
 curvegp_library(wire
   SOURCES
     arc_length.cc
+    coupled.cc
     describe.cc
     kriging.cc
     parse.cc

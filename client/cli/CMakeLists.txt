@@ -7,6 +7,7 @@ curvegp_program(curvegp
   SOURCES
     arc_length.cc
     convert.cc
+    coupled.cc
     evaluate.cc
     inspect.cc
     krige.cc
@@ -21,6 +22,7 @@ curvegp_program(curvegp
     report.cc
     server_flags.cc
     simulate.cc
+    site_files.cc
     train.cc
     training_flags.cc
   PRIVATE curvegp::client curvegp::core curvegp::report curvegp::wire absl::strings CLI11::CLI11

@@ -4,11 +4,10 @@
 #include <memory>
 
 #include "absl/strings/str_split.h"
+#include "curvegp/client/cli/ask.h"
 #include "curvegp/client/cli/command.h"
 #include "curvegp/client/cli/observation_file.h"
 #include "curvegp/client/cli/process_flags.h"
-#include "curvegp/client/cli/server_flags.h"
-#include "curvegp/client/client.h"
 #include "curvegp/core/status.h"
 #include "google/protobuf/util/json_util.h"
 #include "nlohmann/json.hpp"
@@ -26,17 +25,6 @@ struct ArcLengthFlags {
   Request request;
   ServerFlags server;
 };
-
-absl::StatusOr<Response> Answer(const ArcLengthFlags& flags) {
-  if (!flags.server.address.empty()) {
-    CURVEGP_ASSIGN_OR_RETURN(const Client client,
-                             Client::Connect(flags.server.address, flags.server.options));
-    return client.ArcLength(flags.request);
-  }
-  Response response;
-  CURVEGP_RETURN_IF_ERROR(wire::ArcLength(flags.request, response));
-  return response;
-}
 
 absl::Status PrintJson(const Response& response) {
   google::protobuf::util::JsonPrintOptions options;
@@ -93,7 +81,8 @@ absl::Status ArcLength(ArcLengthFlags& flags) {
     CURVEGP_RETURN_IF_ERROR(
         ReadObservations(*flags.observations, *flags.request.mutable_observations()));
   }
-  CURVEGP_ASSIGN_OR_RETURN(const Response response, Answer(flags));
+  CURVEGP_ASSIGN_OR_RETURN(const Response response,
+                           Ask(flags.server, flags.request, &Client::ArcLength, wire::ArcLength));
   if (flags.json) return PrintJson(response);
   PrintText(flags.request, response);
   return absl::OkStatus();

@@ -19,6 +19,7 @@ struct Command {
 // Each adds its subcommand and flags to `app`.
 Command AddArcLength(CLI::App& app);
 Command AddConvert(CLI::App& app);
+Command AddCoupled(CLI::App& app);
 Command AddEvaluate(CLI::App& app);
 Command AddInspect(CLI::App& app);
 Command AddKrige(CLI::App& app);

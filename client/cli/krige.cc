@@ -1,10 +1,9 @@
 #include <memory>
 
+#include "curvegp/client/cli/ask.h"
 #include "curvegp/client/cli/command.h"
 #include "curvegp/client/cli/observation_file.h"
 #include "curvegp/client/cli/process_flags.h"
-#include "curvegp/client/cli/server_flags.h"
-#include "curvegp/client/client.h"
 #include "curvegp/core/formats/csv_writer.h"
 #include "curvegp/core/status.h"
 #include "curvegp/wire/kriging.h"
@@ -18,21 +17,11 @@ struct KrigeFlags {
   ServerFlags server;
 };
 
-absl::StatusOr<v1::KrigeResponse> Answer(const KrigeFlags& flags) {
-  if (!flags.server.address.empty()) {
-    CURVEGP_ASSIGN_OR_RETURN(const Client client,
-                             Client::Connect(flags.server.address, flags.server.options));
-    return client.Krige(flags.request);
-  }
-  v1::KrigeResponse response;
-  CURVEGP_RETURN_IF_ERROR(wire::Krige(flags.request, response));
-  return response;
-}
-
 absl::Status Krige(KrigeFlags& flags) {
   const v1::KrigeRequest& request = flags.request;
   CURVEGP_RETURN_IF_ERROR(ReadObservations(flags.file, *flags.request.mutable_observations()));
-  CURVEGP_ASSIGN_OR_RETURN(const v1::KrigeResponse response, Answer(flags));
+  CURVEGP_ASSIGN_OR_RETURN(const v1::KrigeResponse response,
+                           Ask(flags.server, flags.request, &Client::Krige, wire::Krige));
   if (response.fitted()) fmt::print(stderr, "Fitted: {}\n", AsFlags(response.model()));
 
   CsvWriter csv(stdout);

@@ -39,7 +39,7 @@ int Main(int argc, char** argv) {
   app.require_subcommand(1);
   const std::vector<Command> commands = {
       AddTrain(app),   AddPredict(app),  AddEvaluate(app),  AddInspect(app), AddReport(app),
-      AddConvert(app), AddSimulate(app), AddArcLength(app), AddKrige(app),
+      AddConvert(app), AddSimulate(app), AddArcLength(app), AddKrige(app),   AddCoupled(app),
   };
 
   try {

@@ -1,4 +1,4 @@
-// What `arc-length` and `krige` share: the flags of their model.
+// The flags of a process over time, and flags that fill in a request.
 #pragma once
 
 #include <string>

@@ -1,10 +1,8 @@
-#include <cerrno>
-#include <cstring>
 #include <filesystem>
-#include <fstream>
 #include <memory>
 
 #include "curvegp/client/cli/command.h"
+#include "curvegp/client/cli/report/html.h"
 #include "curvegp/client/cli/report/page.h"
 #include "curvegp/client/cli/training_flags.h"
 #include "curvegp/core/status.h"
@@ -26,10 +24,7 @@ absl::Status Report(const ReportFlags& flags) {
   CURVEGP_RETURN_IF_ERROR(CheckNotAnInput(flags.output, {flags.model}));
   CURVEGP_ASSIGN_OR_RETURN(const StoredModel stored, LoadModel(model));
   CURVEGP_ASSIGN_OR_RETURN(const std::string page, ReportPage(stored, model.stem().string()));
-  std::ofstream file(flags.output, std::ios::binary);
-  file << page << std::flush;
-  if (!file) return InvalidArgument("{}: {}", flags.output, std::strerror(errno));
-  return absl::OkStatus();
+  return WritePage(flags.output, page);
 }
 
 }  // namespace

@@ -1,9 +1,11 @@
+#include <map>
 #include <memory>
 
 #include "curvegp/client/cli/command.h"
 #include "curvegp/core/formats/csv_writer.h"
 #include "curvegp/core/simulation/battery.h"
 #include "curvegp/core/simulation/nir.h"
+#include "curvegp/core/simulation/weather.h"
 #include "fmt/format.h"
 
 namespace curvegp::cli {
@@ -12,6 +14,9 @@ namespace {
 // The table is made in memory, at under 2 kB a sample.
 constexpr int kMostSamples = 1'000'000;
 
+const std::map<std::string, Simulation (*)(size_t, uint64_t)> kSimulators = {
+    {"battery", SimulateBatteries}, {"nir", SimulateNir}, {"weather", SimulateWeather}};
+
 struct SimulateFlags {
   std::string kind;
   int samples = 150;
@@ -19,8 +24,7 @@ struct SimulateFlags {
 };
 
 absl::Status Simulate(const SimulateFlags& flags) {
-  const auto simulate = flags.kind == "battery" ? SimulateBatteries : SimulateNir;
-  Simulation simulation = simulate(flags.samples, flags.seed);
+  Simulation simulation = kSimulators.at(flags.kind)(flags.samples, flags.seed);
   std::vector<Record> records(flags.samples);
   for (size_t row = 0; row < records.size(); ++row) {
     records[row].sample = std::move(simulation.samples[row]);
@@ -38,7 +42,7 @@ Command AddSimulate(CLI::App& app) {
   CLI::App* parser = app.add_subcommand("simulate", "Write a table of simulated curves");
   parser->add_option("kind", flags->kind, "What to simulate")
       ->required()
-      ->transform(CLI::IsMember({"battery", "nir"}, CLI::ignore_case));
+      ->transform(CLI::IsMember(kSimulators, CLI::ignore_case));
   parser->add_option("--samples", flags->samples, "How many rows to write")
       ->check(CLI::Range(1, kMostSamples))
       ->capture_default_str();
@@ -46,7 +50,8 @@ Command AddSimulate(CLI::App& app) {
       ->capture_default_str();
   parser->footer(
       "battery: impedance of ageing cells, with the columns cell and soh (state of health, %).\n"
-      "nir: near-infrared absorbance of meat, with the columns fat, protein and water (%).\n\n"
+      "nir: near-infrared absorbance of meat, with the columns fat, protein and water (%).\n"
+      "weather: weekly temp and humidity at stations, with longitude, latitude and altitude.\n\n"
       "Example: curvegp simulate battery --samples 300 > cells.csv");
   return {parser, [flags] { return Simulate(*flags); }};
 }

@@ -31,14 +31,11 @@ document.body.dataset.seen = JSON.stringify({
 
 
 @pytest.fixture
-def report(curvegp, tool, tmp_path):
-    """report(table, *flags) trains, opens the report and gives what the browser saw."""
+def browse(tool, tmp_path):
+    """browse(page) gives what a browser saw there."""
     chromium = tool("chromium")
 
-    def seen(table, *flags):
-        model, page = tmp_path / "model.cgp", tmp_path / "report.html"
-        curvegp("train", "-", *flags, "-o", model, stdin=table)
-        curvegp("report", model, "-o", page)
+    def seen(page):
         page.write_text(page.read_text() + PROBE)
         outcome = programs.run(
             *(chromium, "--headless", "--no-sandbox", "--disable-gpu", "--enable-logging=stderr"),
@@ -51,6 +48,19 @@ def report(curvegp, tool, tmp_path):
         assert result["foreign"] == 0
         assert not re.search(r"undefined|NaN|null|\[object", result["text"])
         return result
+
+    return seen
+
+
+@pytest.fixture
+def report(curvegp, browse, tmp_path):
+    """report(table, *flags) trains, and browses the model's report."""
+
+    def seen(table, *flags):
+        model, page = tmp_path / "model.cgp", tmp_path / "report.html"
+        curvegp("train", "-", *flags, "-o", model, stdin=table)
+        curvegp("report", model, "-o", page)
+        return browse(page)
 
     return seen
 
@@ -88,6 +98,21 @@ def test_figures_match_the_points_and_hostile_names_stay_text(curvegp, report):
     assert references == {row["id"]: float(row["fat"]) for row in rows}
     squares = [(reference - mean) ** 2 for _, reference, mean in seen["points"]]
     assert float(seen["tiles"][0]) == pytest.approx((sum(squares) / 80) ** 0.5, rel=0.01)
+
+
+def test_coupled_processes_are_drawn(curvegp, browse, tmp_path):
+    name = "</script><img src=x><!--"
+    table = curvegp("simulate", "weather", "--samples", 12).stdout.replace("\n1,", f"\n{name},")
+    page = tmp_path / "page.html"
+    command = ("coupled", "-", "--report", page)
+    curvegp(*command, "--forecast", 9, stdin=table)
+    assert {f"{name}: temp", "Pattern 1"} <= set(browse(page)["plots"])
+
+    where = ("--longitude", "longitude", "--latitude", "latitude")
+    scores = curvegp(*command, *where, "--validate", stdin=table).rows()
+    seen = browse(page)
+    assert {"Error at each site: humidity", "Pattern 1"} <= set(seen["plots"])
+    assert float(seen["cells"][2]) == pytest.approx(float(scores[0]["rmse"]), rel=0.01)
 
 
 def test_the_page_never_replaces_a_model(curvegp, tmp_path):

@@ -8,6 +8,7 @@ import pytest
     [
         ("battery", {"id", "cell", "soh", "re@1000", "im@1000"}),
         ("nir", {"id", "fat", "850", "1050"}),
+        ("weather", {"id", "latitude", "altitude", "temp@1", "humidity@104"}),
     ],
 )
 def test_writes_a_full_table(curvegp, kind, columns):

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "curvegp/wire/arc_length.h"
+#include "curvegp/wire/coupled.h"
 #include "curvegp/wire/kriging.h"
 #include "curvegp/wire/parse.h"
 #include "tests/fuzz/infer.h"
@@ -53,5 +54,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   }
   curvegp::Begin(curvegp::wire::ArcLength, {data, size});
   curvegp::Begin(curvegp::wire::Krige, {data, size});
+  curvegp::Begin(curvegp::wire::FindPatterns, {data, size});
+  curvegp::Begin(curvegp::wire::PredictSites, {data, size});
+  curvegp::Begin(curvegp::wire::ValidateSites, {data, size});
   return 0;
 }

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "absl/strings/str_replace.h"
+#include "curvegp/client/cli/report/html.h"
 #include "curvegp/core/models/families/family.h"
 #include "curvegp/core/status.h"
 #include "nlohmann/json.hpp"
@@ -36,7 +36,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Explanation, sensitivities, members)
 
 namespace cli {
 
-extern const char kReportTemplate[];
+extern const char kModelScript[];
 
 namespace {
 
@@ -60,10 +60,7 @@ absl::StatusOr<std::string> ReportPage(const StoredModel& stored, std::string_vi
     KeepOnePerFamily(explanation.members);
     target.update(nlohmann::json(explanation));
   }
-  const std::string json = model.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-  // Without "<", nothing in the JSON can end the element that holds it.
-  return absl::StrReplaceAll(kReportTemplate,
-                             {{"%MODEL%", absl::StrReplaceAll(json, {{"<", "\\u003c"}})}});
+  return MakePage(kModelScript, model);
 }
 
 }  // namespace cli

@@ -8,8 +8,7 @@
 
 namespace curvegp::cli {
 
-// One HTML page that needs no other file and no network. The page draws itself from JSON, so no
-// name from a user's file is ever parsed as markup.
+// How good a model is, and why, as a page of html.h.
 absl::StatusOr<std::string> ReportPage(const StoredModel& stored, std::string_view name);
 
 }  // namespace curvegp::cli

@@ -157,3 +157,14 @@ function table(headings, rows, textColumns) {
     element("tr", cells.map((cell, i) => element(i < textColumns ? tag : `${tag}.number`, cell)));
   return element("table", element("thead", row("th", headings)), element("tbody", rows.map(cells => row("td", cells))));
 }
+
+const section = (title, ...content) => element("section", element("h2", title), ...content);
+
+// What the page is drawn from.
+const data = JSON.parse(document.getElementById("data").textContent);
+
+function show(title, ...parts) {
+  document.title = title;
+  document.querySelector("main").replaceChildren(element("article", ...parts));
+  pendingPlots.forEach(draw => draw());
+}

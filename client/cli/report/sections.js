@@ -8,11 +8,10 @@ const FAMILIES = new Map([
   ["fgam", {name: "GP-FGAM", about: "Each position t contributes according to the curve's value x there: red raises the prediction and blue lowers it."}],
 ]);
 
-const model = JSON.parse(document.getElementById("model").textContent);
+const model = data;
 const curveNamed = name => model.curves.find(curve => curve.name === name);
 const familyName = family => FAMILIES.get(family)?.name ?? family;
 const listed = names => new Intl.ListFormat("en").format(names);
-const section = (title, ...content) => element("section", element("h2", title), ...content);
 // What `describe` makes of each target, under its name if there are several.
 const perTarget = describe => model.targets.flatMap(target =>
   [model.targets.length > 1 ? element("h3", target.name) : null, ...describe(target)]);
@@ -143,8 +142,6 @@ function method() {
   return section("How the model was chosen", perTarget(describe));
 }
 
-document.title = `${model.name}: model report`;
-document.querySelector("main").replaceChildren(element("article",
+show(`${model.name}: model report`,
   heading(), accuracy(), curves(), importance(), members(), suspects(), method(),
-  element("footer", `Model ${model.fingerprint}, trained by curvegp ${model.software_version}. Plots by Chart.js.`)));
-pendingPlots.forEach(draw => draw());
+  element("footer", `Model ${model.fingerprint}, trained by curvegp ${model.software_version}. Plots by Chart.js.`));

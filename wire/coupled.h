@@ -1,0 +1,27 @@
+// The one path to coupled processes: the server and the command line both come through here.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+#include "absl/status/status.h"
+#include "curvegp/v1/coupled.pb.h"
+
+namespace curvegp::wire {
+
+absl::Status FindPatterns(const v1::FindPatternsRequest& request,
+                          v1::FindPatternsResponse& response,
+                          const std::function<bool()>& abandoned = {});
+
+absl::Status PredictSites(const v1::PredictSitesRequest& request,
+                          v1::PredictSitesResponse& response,
+                          const std::function<bool()>& abandoned = {});
+
+absl::Status ValidateSites(const v1::ValidateSitesRequest& request,
+                           v1::ValidateSitesResponse& response,
+                           const std::function<bool()>& abandoned = {});
+
+// About the most bytes that any of those holds at once.
+size_t WorkingMemory(const v1::SiteNetwork& network);
+
+}  // namespace curvegp::wire
