@@ -15,19 +15,28 @@ from curvegp._errors import (
     SampleError,
     Unavailable,
 )
+from curvegp._processes import ArcLength, Kriging, Process
 from curvegp._results import CurveInfo, ModelInfo, ModelVersion, Predictions
+from curvegp._sites import MethodScore, Patterns, SiteCurve, Sites
 
 __all__ = [
     "AccessDenied",
+    "ArcLength",
     "Client",
     "CurveInfo",
     "DeadlineExceeded",
     "Error",
     "InvalidArgument",
+    "Kriging",
+    "MethodScore",
     "ModelInfo",
     "ModelVersion",
     "NotFound",
+    "Patterns",
     "Predictions",
+    "Process",
     "SampleError",
+    "SiteCurve",
+    "Sites",
     "Unavailable",
 ]

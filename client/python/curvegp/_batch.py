@@ -95,18 +95,24 @@ class Batch:
         if len(sizes) != 1:
             raise InvalidArgument(f"each curve needs a row per sample; got {sorted(sizes)} rows")
         size = sizes.pop()
-        columns = {name: _per_sample(name, values, size) for name, values in covariates.items()}
+        columns = {
+            name: per_sample(f"covariate {name!r}", values, size)
+            for name, values in covariates.items()
+        }
         return Batch(curves, columns, size)
+
+    def write(self, row: int, sample: _wire.Message) -> None:
+        for curve in self.curves:
+            curve.add_to(sample, row)
+        for name, values in self.covariates.items():
+            sample.covariates[name] = values[row]
 
     def requests(self, most_samples: int, most_bytes: int) -> Iterator[_wire.Message]:
         """At least one, each made only when it is asked for."""
         request, used = _wire.PredictRequest(), 0
         for row in range(self.size):
             sample = request.samples.add()
-            for curve in self.curves:
-                curve.add_to(sample, row)
-            for name, values in self.covariates.items():
-                sample.covariates[name] = values[row]
+            self.write(row, sample)
             size = sample.ByteSize()
             used += size
             full = len(request.samples) >= most_samples or used + size > most_bytes
@@ -128,8 +134,8 @@ def _named(data: Any) -> Mapping[str, Any]:
     return {"re": values.real, "im": values.imag} if np.iscomplexobj(values) else {"": values}
 
 
-def _per_sample(name: str, values: ArrayLike, size: int) -> Any:
-    numbers = as_numbers(values, f"covariate {name!r}")
+def per_sample(what: str, values: ArrayLike, size: int) -> Any:
+    numbers = as_numbers(values, what)
     if numbers.shape not in ((), (size,)):
-        raise InvalidArgument(f"covariate {name!r} must be one number, or {size}: one per sample")
+        raise InvalidArgument(f"{what} must be one number, or {size}: one per sample")
     return np.broadcast_to(numbers, size)

@@ -11,7 +11,9 @@ from curvegp import _results, _wire
 from curvegp._batch import Batch, Grids, Units
 from curvegp._channel import Channel, Credentials, File
 from curvegp._errors import Error, InvalidArgument, NotFound, SampleError
+from curvegp._processes import ArcLength, Kriging, Process, as_list, intervals, observations
 from curvegp._results import ModelInfo, ModelVersion, Predictions
+from curvegp._sites import MethodScore, Patterns, SiteCurve, Sites
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -107,6 +109,91 @@ class Client:
     def get_model(self, model: str, version: str = "") -> ModelInfo:
         return _results.model_info(self.call("GetModel", model=model, version=version))
 
+    def krige(
+        self,
+        t: ArrayLike,
+        values: ArrayLike,
+        *,
+        at: ArrayLike = (),
+        integrals: ArrayLike = (),
+        derivative: int = 0,
+        order: ArrayLike = 0,
+        noise_variance: ArrayLike | None = None,
+        process: Process | None = None,
+    ) -> Kriging:
+        """Predicts a function or its `derivative` at some times, and its integrals over (from, to).
+
+        `order` says which derivative each of `values` is. It and `noise_variance` are one number,
+        or one for each value.
+        """
+        reply = self.call(
+            "Krige",
+            model=(process or Process()).fields(),
+            observations=observations(t, values, order, noise_variance),
+            derivative=derivative,
+            at=as_list(at, "at"),
+            integrals=intervals(integrals),
+        )
+        return Kriging.of(reply)
+
+    def arc_length(
+        self,
+        t: ArrayLike = (),
+        values: ArrayLike = (),
+        *,
+        start: float | None = None,
+        end: float | None = None,
+        path: bool = False,
+        quantiles: ArrayLike = (),
+        exceed: ArrayLike = (),
+        order: ArrayLike = 0,
+        noise_variance: ArrayLike | None = None,
+        process: Process | None = None,
+        **fields: Any,
+    ) -> ArcLength:
+        """The length of the graph (t, f(t)), or of the `path` f(t) with a column per output.
+
+        Without observations it is the prior's. `fields` are any others of ArcLengthRequest.
+        """
+        reply = self.call(
+            "ArcLength",
+            model=(process or Process()).fields(),
+            observations=observations(t, values, order, noise_variance),
+            start=start,
+            end=end,
+            path=path,
+            quantile_levels=as_list(quantiles, "quantiles"),
+            thresholds=as_list(exceed, "exceed"),
+            **fields,
+        )
+        return ArcLength.of(reply)
+
+    def find_patterns(self, sites: Sites) -> Patterns:
+        """The spatial patterns that diagonalise both processes' covariances."""
+        return Patterns.of(self._call_about(sites, "FindPatterns"))
+
+    def predict_sites(
+        self,
+        sites: Sites,
+        *,
+        missing: bool = True,
+        observed: bool = False,
+        horizon: int = 0,
+        level: float = 0.95,
+    ) -> list[SiteCurve]:
+        """The values that the sites lack, those that they have, and `horizon` steps more."""
+        reply = self._call_about(
+            sites, "PredictSites", missing=missing, observed=observed, horizon=horizon, level=level
+        )
+        return [SiteCurve.of(curve) for curve in reply.curves]
+
+    def validate_sites(
+        self, sites: Sites, *, folds: int = 0, level: float = 0.95
+    ) -> list[MethodScore]:
+        """Scores each method on sites that are left out, by default one at a time."""
+        reply = self._call_about(sites, "ValidateSites", folds=folds, level=level)
+        return [MethodScore.of(score, reply.sites) for score in reply.scores]
+
     def call(self, method: str, /, **fields: Any) -> _wire.Message:
         """Any single call of the wire API, such as call("Explain", model="fat").
 
@@ -116,6 +203,11 @@ class Client:
             raise InvalidArgument(f"no method {method!r}; there are {', '.join(_wire.METHODS)}")
         request, _ = _wire.METHODS[method]
         return self._channel.call(method, request(**fields))
+
+    def _call_about(self, sites: Sites, method: str, **fields: Any) -> _wire.Message:
+        request = _wire.METHODS[method][0](**fields)
+        sites.write(request.network)
+        return self._channel.call(method, request)
 
     def _predict(
         self, batch: Batch, model: str, version: str, level: float, skip_bad: bool

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,6 +62,14 @@ class Predictions:
     model: ModelVersion
 
 
+def column(messages: Sequence[Message], name: str) -> Array:
+    return np.array([getattr(message, name) for message in messages], float)
+
+
+def optional(message: Message, name: str) -> Any:
+    return getattr(message, name) if message.HasField(name) else None
+
+
 def model_version(message: Message) -> ModelVersion:
     return ModelVersion(message.name, message.version, message.fingerprint)
 
@@ -84,9 +93,9 @@ def predictions(results: Sequence[Message], targets: list[str], model: ModelVers
             failed[row] = True
             notes.append(result.error.message)
             continue
-        for column, target in enumerate(result.prediction.targets):
+        for index, target in enumerate(result.prediction.targets):
             e = target.estimate
-            estimates[row, column] = e.mean, e.stddev, e.lower, e.upper, e.latent_stddev
+            estimates[row, index] = e.mean, e.stddev, e.lower, e.upper, e.latent_stddev
         novelty = result.prediction.novelty
         distances[row] = novelty.t2, novelty.q
         outlier[row] = novelty.outlier
