@@ -1,5 +1,7 @@
 #include "curvegp/core/coupled/dynamics.h"
 
+#include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "curvegp/core/coupled/kalman.h"
@@ -60,6 +62,50 @@ DynamicModel FitDynamics(const Expansion& expansion, int process, const Matrix& 
   return model;
 }
 
+// What the patterns leave of one site's values may persist, as a season of its own does. Its own
+// autoregression then carries that into the gaps and the forecast, in place of white noise.
+absl::Status CarryResiduals(const Vector& values, double noise_variance, Eigen::Ref<Vector> mean,
+                            Eigen::Ref<Vector> variance) {
+  Index first = 0;
+  while (first < values.size() && !std::isnan(values[first])) ++first;
+  if (first == values.size()) return absl::OkStatus();
+  const Vector residuals = (values - mean) / std::sqrt(noise_variance);
+  const Autoregression own = FitAutoregression(residuals, kLeastNoise);
+  if (own.coefficients.isZero(0)) return absl::OkStatus();
+
+  // Earlier values say nothing more.
+  first = std::max<Index>(0, first - own.coefficients.size());
+  const double spread = own.autocovariances[0];
+  CURVEGP_ASSIGN_OR_RETURN(
+      const CurveBands carried,
+      Smooth({Matrix::Ones(1, 1), {own}, Vector::Constant(1, kLeastNoise * spread)},
+             residuals.tail(values.size() - first)));
+  for (Index t = first; t < values.size(); ++t) {
+    if (!std::isnan(values[t])) continue;
+    mean[t] += std::sqrt(noise_variance) * carried.mean(t - first);
+    variance[t] -= noise_variance * (1 - carried.variance(t - first) / spread);
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<CurveBands> SmoothSeries(const Series& series, const Expansion& expansion,
+                                        int process, Index horizon, const Cancelled& cancelled) {
+  const Anomalies& anomalies = expansion.anomalies[process];
+  const Index times = series.times.size();
+  Matrix centred = Matrix::Constant(times + horizon, anomalies.means.size(), kMissing);
+  centred.topRows(times) = series.values(Eigen::all, anomalies.sites);
+  centred.rowwise() -= anomalies.means.transpose();
+  const DynamicModel model = FitDynamics(expansion, process, centred);
+  CURVEGP_ASSIGN_OR_RETURN(CurveBands bands, Smooth(model, centred, cancelled));
+  for (Index j = 0; j < centred.cols(); ++j) {
+    CURVEGP_RETURN_IF_ERROR(CheckCancelled(cancelled));
+    CURVEGP_RETURN_IF_ERROR(CarryResiduals(centred.col(j), model.noise_variances[j],
+                                           bands.mean.col(j), bands.variance.col(j)));
+  }
+  bands.mean.rowwise() += anomalies.means.transpose();
+  return bands;
+}
+
 }  // namespace
 
 absl::StatusOr<std::array<CurveBands, 2>> SmoothNetwork(const Network& network, Index patterns,
@@ -67,14 +113,8 @@ absl::StatusOr<std::array<CurveBands, 2>> SmoothNetwork(const Network& network, 
   CURVEGP_ASSIGN_OR_RETURN(const Expansion expansion, Expand(network, patterns, cancelled));
   std::array<CurveBands, 2> smoothed;
   for (const int p : {0, 1}) {
-    const Anomalies& anomalies = expansion.anomalies[p];
-    const Matrix& values = network.series[p].values;
-    Matrix centred = Matrix::Constant(values.rows() + horizon, anomalies.means.size(), kMissing);
-    centred.topRows(values.rows()) = values(Eigen::all, anomalies.sites);
-    centred.rowwise() -= anomalies.means.transpose();
     CURVEGP_ASSIGN_OR_RETURN(smoothed[p],
-                             Smooth(FitDynamics(expansion, p, centred), centred, cancelled));
-    smoothed[p].mean.rowwise() += anomalies.means.transpose();
+                             SmoothSeries(network.series[p], expansion, p, horizon, cancelled));
   }
   return smoothed;
 }

@@ -55,6 +55,20 @@ TEST(SitePrediction, GapsAreFilledToTheNoiseWithHonestBands) {
   EXPECT_NEAR(accuracy.coverage(), 0.95, 0.02);
 }
 
+TEST(SitePrediction, ASitesOwnPersistentDepartureIsCarriedIntoItsGaps) {
+  Network truth = SimulateNetwork(40, 400, kRatios, 0, 1).network;
+  truth.series[0].values += 0.3 * Persistent(400, 40, 0.9, 7);
+  Network network = truth;
+  network.series[0].values =
+      (RandomMatrix(400, 40, 8).array() > 1.3).select(kGap, truth.series[0].values);
+  ASSERT_OK_AND_ASSIGN(const std::vector<SiteCurve> curves, PredictSites(network, {.patterns = 3}));
+  Accuracy accuracy;
+  for (const SiteCurve& curve : curves) accuracy.Add(curve, truth);
+  // White noise would leave all of it, and both neighbours leave a third.
+  EXPECT_LT(accuracy.rmse(), 0.5 * 0.3);
+  EXPECT_GT(accuracy.coverage(), 0.93);
+}
+
 TEST(SitePrediction, ForecastsBeatTheMeanWithHonestBands) {
   Accuracy forecast;
   Accuracy mean;
