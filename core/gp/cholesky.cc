@@ -17,6 +17,28 @@ absl::Status NotDefinite() {
   return InvalidArgument("the covariance matrix is not positive definite");
 }
 
+// By halves, because OpenBLAS inverts blocks of up to a few hundred rows at the speed of vector
+// sums. Reads and writes the lower triangle alone.
+void InvertLower(Eigen::Ref<Matrix> lower) {
+  constexpr int kLargestWhole = 24;
+  const int size = static_cast<int>(lower.rows());
+  const int stride = std::max(1, static_cast<int>(lower.outerStride()));
+  if (size <= kLargestWhole) {
+    int singular = 0;
+    LAPACK_dtrtri("L", "N", &size, lower.data(), &stride, &singular);
+    return;
+  }
+  const int half = size / 2;
+  const int rest = size - half;
+  InvertLower(lower.topLeftCorner(half, half));
+  InvertLower(lower.bottomRightCorner(rest, rest));
+  const double one = 1;
+  const double minus_one = -1;
+  dtrmm_("R", "L", "N", "N", &rest, &half, &one, lower.data(), &stride, &lower(half, 0), &stride);
+  dtrmm_("L", "L", "N", "N", &rest, &half, &minus_one, &lower(half, half), &stride, &lower(half, 0),
+         &stride);
+}
+
 }  // namespace
 
 absl::StatusOr<Cholesky> Cholesky::Factor(Matrix symmetric) {
@@ -62,10 +84,7 @@ Matrix Cholesky::Lower() const { return factor_.triangularView<Eigen::Lower>(); 
 
 Matrix Cholesky::InverseLower() const {
   Matrix inverse = Lower();
-  const int size = static_cast<int>(inverse.rows());
-  const int stride = Stride(inverse);
-  int singular = 0;
-  LAPACK_dtrtri("L", "N", &size, inverse.data(), &stride, &singular);
+  InvertLower(inverse);
   return inverse;
 }
 
@@ -73,7 +92,8 @@ Matrix Cholesky::Inverse() && {
   const int size = static_cast<int>(factor_.rows());
   const int stride = Stride(factor_);
   int singular = 0;
-  LAPACK_dpotri("L", &size, factor_.data(), &stride, &singular);
+  InvertLower(factor_);
+  LAPACK_dlauum("L", &size, factor_.data(), &stride, &singular);
   Symmetrize(factor_);
   return std::move(factor_);
 }

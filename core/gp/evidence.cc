@@ -48,8 +48,8 @@ absl::StatusOr<double> Evidence::operator()(const Vector& point, Vector& gradien
   const double value = NegativeLogDensity(alpha.size(), targets_.cwiseProduct(alpha).sum(),
                                           draws * cholesky.LogDeterminant());
   Matrix weights = std::move(cholesky).Inverse();
-  weights *= draws / 2;
-  weights.noalias() -= 0.5 * alpha * alpha.transpose();
+  // W but for a factor, which the gradient takes instead.
+  weights.noalias() -= (1 / draws) * alpha * alpha.transpose();
 
   gradient.resize(point.size());
   gradient.tail(noise_slots_) = noise_.Pullback(setting.noise, weights);
@@ -59,6 +59,7 @@ absl::StatusOr<double> Evidence::operator()(const Vector& point, Vector& gradien
         grams[t].Pullback(weights, warp > 0, gradient.segment(first + warp, kernel));
     if (warp > 0) gradient.segment(first, warp) = warped[t].pullback(by_features);
   }
+  gradient *= draws / 2;
   return value;
 }
 

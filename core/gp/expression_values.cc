@@ -20,6 +20,8 @@ struct FactorValues {
 static_assert(static_cast<int>(kRationalQuadratic) ==
               static_cast<int>(simd::Radial::Shape::kRationalQuadratic));
 
+double Dot(const Array& a, const Array& b) { return simd::Dot(a.data(), b.data(), a.size()); }
+
 FactorValues Radial(const simd::Radial& radial, const Array& squared_distances, bool with_slope) {
   FactorValues values;
   values.value.resizeLike(squared_distances);
@@ -70,12 +72,12 @@ Array EvaluateProduct(const KernelProduct& product, Pairs& pairs) {
 void PullbackPeriodic(const KernelFactor& factor, const Pairs& pairs, const Array& by_chords,
                       Pairs::Adjoint& adjoint, double* gradient) {
   const double frequency = 2 * std::numbers::pi / *factor.period;
-  gradient[1] -= 2 * (by_chords * SquaredChords(factor, pairs)).sum();
+  gradient[1] -= 2 * Dot(by_chords, SquaredChords(factor, pairs));
   adjoint.differences.resize(pairs.dimension());
   for (Index k = 0; k < pairs.dimension(); ++k) {
     const Array differences = pairs.Differences(k);
     Array by_difference = by_chords * 2 * frequency * (frequency * differences).sin();
-    gradient[2] -= (by_difference * differences).sum();
+    gradient[2] -= Dot(by_difference, differences);
     Accumulate(adjoint.differences[k], std::move(by_difference));
   }
 }
@@ -83,7 +85,7 @@ void PullbackPeriodic(const KernelFactor& factor, const Pairs& pairs, const Arra
 // `gradient` points at this factor's hyperparameters, in the order of Hyperparameters().
 void PullbackFactor(const KernelFactor& factor, Pairs& pairs, const Array& weights, Array value,
                     Array slope, bool moving, Pairs::Adjoint& adjoint, double* gradient) {
-  gradient[0] += (weights * value).sum();
+  gradient[0] += Dot(weights, value);
   if (factor.kind == kLinear) {
     if (moving) Accumulate(adjoint.inner_products, *factor.variance * weights);
     return;
@@ -95,12 +97,12 @@ void PullbackFactor(const KernelFactor& factor, Pairs& pairs, const Array& weigh
     if (moving) Accumulate(adjoint.inner_products, std::move(slope));
     return;
   }
-  const double stretch = (slope * pairs.squared_distances()).sum();
+  const double stretch = Dot(slope, pairs.squared_distances());
   gradient[1] -= 2 * stretch;
   if (factor.kind == kRationalQuadratic) {
     const double unit = 2 * *factor.alpha * *factor.lengthscale * *factor.lengthscale;
     value *= (pairs.squared_distances() / unit).log1p();
-    gradient[2] -= *factor.alpha * (weights * value).sum() + stretch;
+    gradient[2] -= *factor.alpha * Dot(weights, value) + stretch;
   }
   if (moving) Accumulate(adjoint.squared_distances, std::move(slope));
 }

@@ -3,6 +3,24 @@
 #include "curvegp/core/gp/simd.h"
 
 namespace curvegp {
+namespace {
+
+void AddScaledColumns(const MatrixView& columns, const Vector& factors, Eigen::Ref<Matrix> sum) {
+  for (Index j = 0; j < columns.cols(); ++j) {
+    simd::AddScaled(factors[j], columns.col(j).data(), columns.rows(), sum.col(j).data());
+  }
+}
+
+// One coordinate alone, as of an additive kernel, would fill little of a packed panel.
+void AddProduct(const MatrixView& left, const auto& right, Eigen::Ref<Matrix> sum) {
+  if (left.rows() == 1) {
+    sum.row(0).noalias() += Eigen::RowVectorXd(left) * right;
+  } else {
+    AddScaledColumns(PackedMatrix(left) * right, Vector::Ones(sum.cols()), sum);
+  }
+}
+
+}  // namespace
 
 Points::Points(Matrix coordinates)
     : coordinates_(std::move(coordinates)),
@@ -46,22 +64,21 @@ Array Pairs::Differences(Index k) const {
 }
 
 void Pairs::Pullback(Adjoint adjoint, Matrix& a_gradient, Matrix& b_gradient) const {
-  const Matrix a = a_.coordinates_.middleRows(first_, dimension_);
-  const Matrix b = b_.middleRows(first_, dimension_);
+  const MatrixView a = a_.coordinates_.middleRows(first_, dimension_);
+  const MatrixView b = b_.middleRows(first_, dimension_);
   auto by_a = a_gradient.middleRows(first_, dimension_);
   auto by_b = b_gradient.middleRows(first_, dimension_);
 
-  if (Array& by_distance = adjoint.squared_distances; by_distance.size() > 0) {
-    const Vector row_sums = by_distance.matrix() * Vector::Ones(cols());
-    const Vector column_sums = by_distance.matrix().transpose() * Vector::Ones(rows());
-    by_a += 2 * a * row_sums.asDiagonal();
-    by_b += 2 * b * column_sums.asDiagonal();
-    by_distance *= -2;
-    Accumulate(adjoint.inner_products, std::move(by_distance));
+  Matrix by_products = std::move(adjoint.inner_products).matrix();
+  if (const Array& by_distance = adjoint.squared_distances; by_distance.size() > 0) {
+    AddScaledColumns(a, 2 * (by_distance.matrix() * Vector::Ones(cols())), by_a);
+    AddScaledColumns(b, 2 * (by_distance.matrix().transpose() * Vector::Ones(rows())), by_b);
+    if (by_products.size() == 0) by_products.setZero(rows(), cols());
+    simd::AddScaled(-2, by_distance.data(), by_distance.size(), by_products.data());
   }
-  if (adjoint.inner_products.size() > 0) {
-    by_a.noalias() += b * adjoint.inner_products.matrix().transpose();
-    by_b.noalias() += a * adjoint.inner_products.matrix();
+  if (by_products.size() > 0) {
+    AddProduct(b, by_products.transpose(), by_a);
+    AddProduct(a, by_products, by_b);
   }
   for (Index k = 0; k < std::ssize(adjoint.differences); ++k) {
     by_a.row(k) += adjoint.differences[k].rowwise().sum().matrix().transpose();

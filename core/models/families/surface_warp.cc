@@ -18,7 +18,8 @@ constexpr double kShortestPosition = 0.05;
 constexpr double kShortestGiven = 0.02;
 // New curves often go a little beyond the training values, and inside the nodes they are cheaper.
 constexpr double kRangeMargin = 1.1;
-constexpr double kEigenvalueCutoff = 1e-14;
+constexpr double kEigenvalueCutoff = 1e-13;
+constexpr double kFeatureCutoff = 1e-14;
 
 // The features' overall size is left to the linear kernel on them.
 std::vector<Parameter> SideParameters(const Kernel& kernel, double start, double shortest) {
@@ -39,6 +40,18 @@ double ShortestGiven(const KernelExpression& kernel) {
     }
   }
   return shortest;
+}
+
+// The product of two small eigenvalues is negligible, and so are most features.
+std::vector<Index> Significant(const Matrix& features) {
+  Vector sizes = Vector::Zero(features.rows());
+  for (const auto column : features.colwise()) sizes += column.cwiseAbs2();
+  const double smallest = kFeatureCutoff * sizes.maxCoeff();
+  std::vector<Index> kept;
+  for (Index k = 0; k < sizes.size(); ++k) {
+    if (sizes[k] >= smallest) kept.push_back(k);
+  }
+  return kept;
 }
 
 Vector UnitPositions(const Axis& axis) { return 2 * axis.coordinates().array() - 1; }
@@ -123,8 +136,11 @@ Warp::Output SurfaceWarp::Apply(const VectorView& parameters, const Matrix& redu
   }
   Matrix features = PackedMatrix(rt.transpose()) * *halfway;
   features.resize(rt.cols() * rx.cols(), count);
+  const std::vector<Index> kept = Significant(features);
 
-  const auto pullback = [=, this](const Matrix& by_features) {
+  const auto pullback = [=, this](const Matrix& by_kept) {
+    Matrix by_features = Matrix::Zero(rt.cols() * rx.cols(), count);
+    by_features(kept, Eigen::all) = by_kept;
     const auto by_products = Matrix::Map(by_features.data(), rt.cols(), rx.cols() * count);
     const Matrix by_halfway = PackedMatrix(rt) * by_products;
     Matrix by_series = Matrix::Zero(rx.rows(), rx.cols());
@@ -136,7 +152,7 @@ Warp::Output SurfaceWarp::Apply(const VectorView& parameters, const Matrix& redu
         PullbackRoot(positions_, of_positions, rt, *halfway * by_products.transpose());
     return gradient;
   };
-  return {std::move(features), pullback};
+  return {features(kept, Eigen::all), pullback};
 }
 
 IntegralMap SurfaceWarp::Freeze(const VectorView& parameters) const {
