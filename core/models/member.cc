@@ -1,5 +1,7 @@
 #include "curvegp/core/models/member.h"
 
+#include <tuple>
+
 namespace curvegp {
 namespace {
 
@@ -13,7 +15,10 @@ Marginals PredictPreprocessed(const Member& member, const Layout& layout, const 
 
 // Equal steps give vectors of equal size.
 bool Alike(const Preprocessor& a, const Preprocessor& b) {
-  return a.steps() == b.steps() && a.center() == b.center() && a.factor() == b.factor();
+  const auto numbers = [](const Preprocessor::Learned& learned) {
+    return std::tie(learned.low, learned.high, learned.center, learned.factor);
+  };
+  return a.steps() == b.steps() && numbers(a.learned()) == numbers(b.learned());
 }
 
 }  // namespace
