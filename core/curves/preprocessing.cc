@@ -20,7 +20,8 @@ constexpr int kMaxWindow = 1001;
 constexpr size_t kMaxSteps = 7;
 // In robust standard deviations.
 constexpr double kClipReach = 5;
-constexpr double kSpikeReach = 20;
+// Sound spectra and sweeps with a heavy tail reach 20 to 40.
+constexpr double kSpikeReach = 50;
 
 constexpr std::pair<std::string_view, PreprocessingStep> kSteps[] = {
     {"clip", {Kind::kClip}},

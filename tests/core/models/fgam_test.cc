@@ -36,20 +36,22 @@ double DirectCovariance(const Axis& axis, const IntegralMap& map, const Vector& 
 double Gaussian(double r) { return std::exp(-r * r / 2); }
 
 // The largest error among the covariances of `query` with itself and with the training curves,
-// relative to its variance.
+// relative to its variance. The search's own features must give the training covariances too.
 double WorstError(const char* kernel, double (*shape)(double), double values, double positions,
                   const Vector& query) {
   const Spectra spectra;
   const auto warp = spectra.Warp(kernel);
   const Vector parameters = LogLengthscales(values, positions);
   const Matrix reduced = warp->Reduce(spectra.curves);
-  const Matrix training = warp->Apply(parameters, reduced).features;
+  const Matrix searched = warp->Apply(parameters, reduced).features;
   const IntegralMap map = warp->Freeze(parameters);
+  const Matrix training = map.Apply(spectra.layout, spectra.curves).values;
   const Features features = map.Apply(spectra.layout, query);
   const auto direct = [&](const Vector& other) {
     return DirectCovariance(spectra.layout.axes()[0], map, query, other, values, positions, shape);
   };
   double worst = std::abs(features.values.squaredNorm() + features.unexplained[0] - direct(query));
+  EXPECT_TRUE((searched.transpose() * searched).isApprox(training.transpose() * training, 1e-11));
   for (Index j = 0; j < training.cols(); ++j) {
     worst = std::max(worst, std::abs(features.values.col(0).dot(training.col(j)) -
                                      direct(spectra.curves.col(j))));
