@@ -90,6 +90,15 @@ absl::StatusOr<v1::ExplainResponse> Client::Explain(const v1::ExplainRequest& re
   return channel_->Call(&Stub::Explain, request);
 }
 
+absl::StatusOr<v1::SuggestResponse> Client::Suggest(const v1::SuggestRequest& request) const {
+  return channel_->Call(&Stub::Suggest, request);
+}
+
+absl::StatusOr<v1::ComponentsResponse> Client::Components(
+    const v1::ComponentsRequest& request) const {
+  return channel_->Call(&Stub::Components, request);
+}
+
 absl::StatusOr<v1::ArcLengthResponse> Client::ArcLength(const v1::ArcLengthRequest& request) const {
   return channel_->Call(&Stub::ArcLength, request);
 }

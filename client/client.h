@@ -32,7 +32,9 @@ class Client {
   absl::StatusOr<v1::ListModelsResponse> ListModels() const;
   absl::StatusOr<v1::GetModelResponse> GetModel(const v1::GetModelRequest& request) const;
   absl::StatusOr<v1::ExplainResponse> Explain(const v1::ExplainRequest& request) const;
+  absl::StatusOr<v1::SuggestResponse> Suggest(const v1::SuggestRequest& request) const;
 
+  absl::StatusOr<v1::ComponentsResponse> Components(const v1::ComponentsRequest& request) const;
   absl::StatusOr<v1::ArcLengthResponse> ArcLength(const v1::ArcLengthRequest& request) const;
   absl::StatusOr<v1::KrigeResponse> Krige(const v1::KrigeRequest& request) const;
 

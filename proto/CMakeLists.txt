@@ -29,12 +29,14 @@ endfunction()
 curvegp_proto_library(messages
   PROTOS
     curvegp/v1/arc_length.proto
+    curvegp/v1/components.proto
     curvegp/v1/coupled.proto
     curvegp/v1/description.proto
     curvegp/v1/kriging.proto
     curvegp/v1/prediction.proto
     curvegp/v1/process.proto
-    curvegp/v1/service.proto)
+    curvegp/v1/service.proto
+    curvegp/v1/suggestion.proto)
 curvegp_proto_library(stubs STUBS
   PROTOS curvegp/v1/service.proto
   PUBLIC curvegp::messages gRPC::grpc++)

@@ -6,11 +6,13 @@
 #include "curvegp/server/memory_budget.h"
 #include "curvegp/v1/service.pb.h"
 #include "curvegp/wire/arc_length.h"
+#include "curvegp/wire/components.h"
 #include "curvegp/wire/coupled.h"
 #include "curvegp/wire/describe.h"
 #include "curvegp/wire/inference/inputs.h"
 #include "curvegp/wire/inference/outputs.h"
 #include "curvegp/wire/kriging.h"
+#include "curvegp/wire/suggest.h"
 
 namespace curvegp::server {
 namespace {
@@ -87,6 +89,14 @@ void AddDescriptions(const Repository& models, Dispatcher& dispatcher) {
         Identify(*served, *response.mutable_model());
         return wire::Explain(served->model, request, response);
       });
+  dispatcher.Add<v1::SuggestRequest, v1::SuggestResponse>(
+      kFixed<kBulkCost>,
+      [&models](const auto& request, auto& response, const Abandoned& abandoned) {
+        CURVEGP_ASSIGN_OR_RETURN(const auto served,
+                                 models.Find(request.model(), request.version()));
+        Identify(*served, *response.mutable_model());
+        return wire::Suggest(served->model, request, response, abandoned);
+      });
 }
 
 // A fit holds a few square matrices, and the quadrature up to 8,000 panels for each observed value.
@@ -123,6 +133,11 @@ void AddProcesses(Dispatcher& dispatcher) {
   AddFit(wire::FindPatterns, budget, dispatcher);
   AddFit(wire::PredictSites, budget, dispatcher);
   AddFit(wire::ValidateSites, budget, dispatcher);
+  dispatcher.Add<v1::ComponentsRequest, v1::ComponentsResponse>(
+      kFixed<kBulkCost>, [budget](const auto& request, auto& response, const Abandoned& abandoned) {
+        return budget->Run(wire::ComponentsMemory(request), abandoned,
+                           [&] { return wire::Components(request, response); });
+      });
 }
 
 void AddMetadata(const Repository& models, Dispatcher& dispatcher) {

@@ -5,6 +5,7 @@ find_package(simdjson REQUIRED)
 curvegp_library(wire
   SOURCES
     arc_length.cc
+    components.cc
     coupled.cc
     describe.cc
     kriging.cc
@@ -12,6 +13,7 @@ curvegp_library(wire
     predict.cc
     process.cc
     samples.cc
+    suggest.cc
   PUBLIC curvegp::core curvegp::messages)
 
 # The Open Inference Protocol, as a translation to and from the messages above.

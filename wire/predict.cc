@@ -1,5 +1,6 @@
 #include "curvegp/wire/predict.h"
 
+#include <algorithm>
 #include <vector>
 
 #include "curvegp/core/status.h"
@@ -79,7 +80,8 @@ absl::Status CheckBatchSize(size_t samples) {
 }
 
 size_t PredictCost(const Model& model, size_t samples, size_t points) {
-  return samples * (kSampleCost + model.PredictionCost()) + points * kPointCost;
+  return samples * (kSampleCost + model.PredictionCost(points / std::max<size_t>(samples, 1))) +
+         points * kPointCost;
 }
 
 size_t PredictCost(const Model& model, const v1::PredictRequest& request) {

@@ -6,6 +6,7 @@ add_subdirectory(report)
 curvegp_program(curvegp
   SOURCES
     arc_length.cc
+    components.cc
     convert.cc
     coupled.cc
     evaluate.cc
@@ -23,6 +24,7 @@ curvegp_program(curvegp
     server_flags.cc
     simulate.cc
     site_files.cc
+    suggest.cc
     train.cc
     training_flags.cc
   PRIVATE curvegp::client curvegp::core curvegp::report curvegp::wire absl::strings CLI11::CLI11

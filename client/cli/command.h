@@ -18,6 +18,7 @@ struct Command {
 
 // Each adds its subcommand and flags to `app`.
 Command AddArcLength(CLI::App& app);
+Command AddComponents(CLI::App& app);
 Command AddConvert(CLI::App& app);
 Command AddCoupled(CLI::App& app);
 Command AddEvaluate(CLI::App& app);
@@ -26,6 +27,7 @@ Command AddKrige(CLI::App& app);
 Command AddPredict(CLI::App& app);
 Command AddReport(CLI::App& app);
 Command AddSimulate(CLI::App& app);
+Command AddSuggest(CLI::App& app);
 Command AddTrain(CLI::App& app);
 
 }  // namespace curvegp::cli

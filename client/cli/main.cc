@@ -38,8 +38,9 @@ int Main(int argc, char** argv) {
   app.set_version_flag("--version", std::string(Version()));
   app.require_subcommand(1);
   const std::vector<Command> commands = {
-      AddTrain(app),   AddPredict(app),  AddEvaluate(app),  AddInspect(app), AddReport(app),
-      AddConvert(app), AddSimulate(app), AddArcLength(app), AddKrige(app),   AddCoupled(app),
+      AddTrain(app),  AddPredict(app), AddEvaluate(app),   AddInspect(app),
+      AddReport(app), AddConvert(app), AddSimulate(app),   AddArcLength(app),
+      AddKrige(app),  AddCoupled(app), AddComponents(app), AddSuggest(app),
   };
 
   try {

@@ -24,21 +24,6 @@ struct PredictFlags {
   ServerFlags server;
 };
 
-// A bad cell fails its sample, and a missing column the command.
-absl::Status FillCovariates(const v1::GetModelResponse& model, Record& record) {
-  for (const std::string& name : model.covariates()) {
-    if (!record.status.ok()) break;
-    const absl::StatusOr<std::optional<double>> value = record.Number(name);
-    if (absl::IsNotFound(value.status())) return value.status();
-    if (!value.ok()) {
-      record.status = value.status();
-    } else if (*value) {
-      record.sample.covariates[name] = **value;
-    }
-  }
-  return absl::OkStatus();
-}
-
 Pipeline::Write Answer(const Predictor& predictor, const PredictFlags& flags,
                        std::span<const Record> records, PredictionTable& table) {
   const auto arena = std::make_shared<google::protobuf::Arena>();

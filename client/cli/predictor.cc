@@ -5,6 +5,7 @@
 #include "curvegp/core/store/model_file.h"
 #include "curvegp/wire/describe.h"
 #include "curvegp/wire/predict.h"
+#include "curvegp/wire/suggest.h"
 
 namespace curvegp::cli {
 
@@ -20,6 +21,12 @@ absl::StatusOr<Predictor> LocalPredictor(const std::string& path) {
     response.mutable_model()->set_fingerprint(stored.fingerprint);
     CURVEGP_RETURN_IF_ERROR(wire::Predict(stored.model, request, response));
     return &response;
+  };
+  predictor.suggest =
+      [stored](const v1::SuggestRequest& request) -> absl::StatusOr<v1::SuggestResponse> {
+    v1::SuggestResponse response;
+    CURVEGP_RETURN_IF_ERROR(wire::Suggest(stored.model, request, response));
+    return response;
   };
   return predictor;
 }
@@ -39,7 +46,22 @@ absl::StatusOr<Predictor> RemotePredictor(const ServerFlags& server, const std::
     arena.Own(owned);
     return owned;
   };
+  predictor.suggest = [client](const v1::SuggestRequest& asked) { return client.Suggest(asked); };
   return predictor;
+}
+
+absl::Status FillCovariates(const v1::GetModelResponse& model, Record& record) {
+  for (const std::string& name : model.covariates()) {
+    if (!record.status.ok()) break;
+    const absl::StatusOr<std::optional<double>> value = record.Number(name);
+    if (absl::IsNotFound(value.status())) return value.status();
+    if (!value.ok()) {
+      record.status = value.status();
+    } else if (*value) {
+      record.sample.covariates[name] = **value;
+    }
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace curvegp::cli

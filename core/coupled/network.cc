@@ -46,7 +46,8 @@ absl::StatusOr<Matrix> ReadColumns(std::span<const Sample> sites,
   const Layout layout({}, names);
   Matrix columns(layout.size(), std::ssize(sites));
   for (Index j = 0; j < columns.cols(); ++j) {
-    CURVEGP_RETURN_IF_ERROR(Within(SiteLabel(sites[j].id), layout.Read(sites[j], columns.col(j))));
+    CURVEGP_RETURN_IF_ERROR(
+        Within(SiteLabel(sites[j].id), layout.Read(sites[j], columns.col(j)).status()));
     if ((columns.col(j).array().abs() > kLargestColumn).any()) {
       return InvalidArgument("{}: a coordinate or covariate is too large", SiteLabel(sites[j].id));
     }

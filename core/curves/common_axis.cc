@@ -2,20 +2,22 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
+#include "curvegp/core/curves/common_grid.h"
 #include "curvegp/core/curves/layout.h"
-#include "curvegp/core/curves/resample.h"
 #include "curvegp/core/curves/units.h"
 #include "curvegp/core/status.h"
 
 namespace curvegp {
 namespace {
 
-struct GridOrder {
-  bool operator()(const Grid& a, const Grid& b) const {
-    return a != b && std::ranges::lexicographical_compare(a.positions(), b.positions());
-  }
+// The grids of so many samples, spread over all, stand for the rest.
+constexpr size_t kMostGrids = 2000;
+constexpr size_t kFewestReaching = 3;
+
+struct Measured {
+  const Sample* sample;
+  const Curve* curve;
 };
 
 absl::Status AboutSample(const Sample& sample, const std::string& name,
@@ -23,26 +25,76 @@ absl::Status AboutSample(const Sample& sample, const std::string& name,
   return Within(fmt::format("sample \"{}\", {}", sample.id, CurveLabel(name)), status);
 }
 
-// Among grids that are equally common, the one with most points.
-const Curve& MostTypical(std::span<const Curve* const> curves) {
-  std::map<Grid, int, GridOrder> counts;
-  for (const Curve* curve : curves) ++counts[curve->grid];
-  return **std::ranges::max_element(curves, {}, [&](const Curve* curve) {
-    return std::pair(counts[curve->grid], curve->grid.size());
-  });
+absl::StatusOr<std::vector<Measured>> FindAll(std::span<const Sample* const> samples,
+                                              const std::string& name, bool alone) {
+  std::vector<Measured> found;
+  absl::Status if_none = InvalidArgument("{} has no grid or no values", CurveLabel(name));
+  for (const Sample* sample : samples) {
+    const absl::StatusOr<const Curve*> curve = FindCurve(*sample, name, alone);
+    if (!curve.ok()) {
+      if_none = Within(fmt::format("sample \"{}\"", sample->id), curve.status());
+    } else if (!(*curve)->grid.empty()) {
+      found.push_back({sample, *curve});
+    }
+  }
+  if (found.empty()) return if_none;
+  return found;
 }
 
-// The positions, in the typical curve's unit, that `curve` can be resampled to.
-absl::StatusOr<Range> Coverage(const Curve& curve, const Curve& typical, bool logarithmic) {
-  if (curve.grid.size() < 2) return InvalidArgument("it needs a grid of at least 2 points");
-  CURVEGP_ASSIGN_OR_RETURN(const UnitChange change,
-                           ChangeOfUnit(curve.units.axis, typical.units.axis));
-  const Vector positions = AsVector(curve.grid.positions()).unaryExpr(change);
-  CURVEGP_ASSIGN_OR_RETURN(const std::vector<Index> order,
-                           AscendingOrder({positions.data(), curve.grid.size()}, logarithmic));
-  const Vector ascending = positions(order);
-  const auto [low, high] = logarithmic ? Reach(ascending.array().log().matrix()) : Reach(ascending);
-  return logarithmic ? Range{std::exp(low), std::exp(high)} : Range{low, high};
+Units CommonUnits(std::span<const Measured> curves) {
+  std::map<std::pair<std::string, std::string>, int> counts;
+  for (const Measured& one : curves) ++counts[{one.curve->units.axis, one.curve->units.values}];
+  const auto& [axis, values] =
+      std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first;
+  return {axis, values};
+}
+
+absl::StatusOr<Grid> GridIn(const Curve& curve, const std::string& unit, bool logarithmic) {
+  CURVEGP_ASSIGN_OR_RETURN(const UnitChange change, ChangeOfUnit(curve.units.axis, unit));
+  Grid grid = change.identity()
+                  ? curve.grid
+                  : Grid(ToStdVector(AsVector(curve.grid.positions()).unaryExpr(change)));
+  CURVEGP_RETURN_IF_ERROR(AscendingOrder(grid.positions(), logarithmic).status());
+  return grid;
+}
+
+absl::StatusOr<std::vector<Grid>> SomeGrids(std::span<const Measured> curves, const Units& units,
+                                            const std::string& name) {
+  std::vector<Grid> grids;
+  const size_t count = std::min(curves.size(), kMostGrids);
+  const Curve* last = nullptr;
+  for (size_t i = 0; i < count; ++i) {
+    const auto [sample, curve] = curves[i * curves.size() / count];
+    const bool same = last && curve->grid == last->grid && curve->units == last->units;
+    absl::StatusOr<Grid> grid = same ? grids.back() : GridIn(*curve, units.axis, IsImpedance(name));
+    if (!grid.ok()) return AboutSample(*sample, name, grid.status());
+    grids.push_back(*std::move(grid));
+    last = curve;
+  }
+  return grids;
+}
+
+// What enough of `grids` reach to show how curves vary there.
+Range Reached(std::span<const Grid> grids) {
+  std::vector<double> lows;
+  std::vector<double> highs;
+  for (const Grid& grid : grids) {
+    const auto [low, high] = std::ranges::minmax(grid.positions());
+    lows.push_back(low);
+    highs.push_back(high);
+  }
+  std::ranges::sort(lows);
+  std::ranges::sort(highs, std::greater());
+  const size_t rank = std::min(kFewestReaching, (grids.size() + 1) / 2) - 1;
+  return {lows[rank], highs[rank]};
+}
+
+// Drops the ends of `ascending` that lie over a step outside `range`.
+void CutTo(const Range& range, std::vector<double>& ascending) {
+  const auto above = std::ranges::lower_bound(ascending, range.high);
+  if (above != ascending.end()) ascending.erase(above + 1, ascending.end());
+  const auto inside = std::ranges::upper_bound(ascending, range.low);
+  if (inside != ascending.begin()) ascending.erase(ascending.begin(), inside - 1);
 }
 
 bool Holds(const Range& range, double position) {
@@ -60,51 +112,29 @@ bool RangeFilter::Passes(const std::string& curve, double position) const {
 absl::StatusOr<CommonAxis> ChooseAxis(std::span<const Sample* const> samples,
                                       const std::string& name, bool alone,
                                       const RangeFilter& filter) {
-  const bool logarithmic = IsImpedance(name);
-  std::vector<const Curve*> curves;
-  for (const Sample* sample : samples) {
-    const absl::StatusOr<const Curve*> curve = FindCurve(*sample, name, alone);
-    if (!curve.ok()) return Within(fmt::format("sample \"{}\"", sample->id), curve.status());
-    curves.push_back(*curve);
-    if (!AsVector((*curve)->grid.positions()).allFinite()) {
-      return AboutSample(*sample, name, InvalidArgument("its grid is not finite"));
-    }
-  }
-  const Curve& typical = MostTypical(curves);
+  CURVEGP_ASSIGN_OR_RETURN(const std::vector<Measured> curves, FindAll(samples, name, alone));
+  const Units units = CommonUnits(curves);
+  CURVEGP_ASSIGN_OR_RETURN(const std::vector<Grid> grids, SomeGrids(curves, units, name));
+  const Grid listed = CommonGrid(grids, IsImpedance(name));
+
   std::vector<double> used;
-  std::ranges::copy_if(typical.grid.positions(), std::back_inserter(used),
+  std::ranges::copy_if(listed.positions(), std::back_inserter(used),
                        [&](double position) { return filter.Passes(name, position); });
   std::ranges::sort(used);
   const size_t wanted = used.size();
-  if (wanted < 2 && typical.grid.size() >= 2) {
-    const auto [low, high] = std::ranges::minmax(typical.grid.positions());
+  if (wanted < 2 && listed.size() >= 2) {
+    const auto [low, high] = std::ranges::minmax(listed.positions());
     return InvalidArgument("the ranges leave {} points of {}, which runs from {:g} to {:g}", wanted,
                            CurveLabel(name), low, high);
   }
-
-  std::string shortest;
-  for (size_t i = 0; i < samples.size(); ++i) {
-    if (i > 0 && curves[i]->grid == curves[i - 1]->grid) continue;
-    const absl::StatusOr<Range> covered = Coverage(*curves[i], typical, logarithmic);
-    if (!covered.ok()) return AboutSample(*samples[i], name, covered.status());
-    if (std::erase_if(used, [&](double position) { return !Holds(*covered, position); }) > 0) {
-      shortest = samples[i]->id;
-    }
-  }
-  if (2 * used.size() < wanted || used.size() < 2) {
-    return InvalidArgument(
-        "the samples share only {} of the {} points of {}. Leave out short ones such as \"{}\", "
-        "or keep only the range that they share.",
-        used.size(), wanted, CurveLabel(name), shortest);
-  }
-
+  CutTo(Reached(grids), used);
   std::string note;
   if (used.size() < wanted) {
-    note = fmt::format("{} is cut to {:g} to {:g}, as sample \"{}\" goes no further",
-                       CurveLabel(name), used.front(), used.back(), shortest);
+    note = fmt::format("{} is cut to {:g} to {:g}, as hardly any sample goes further",
+                       CurveLabel(name), used.front(), used.back());
   }
   absl::StatusOr<Axis> axis =
-      Axis::Create({name, typical.grid, Grid(std::move(used)), logarithmic, typical.units});
+      Axis::Create({name, listed, Grid(std::move(used)), IsImpedance(name), units});
   if (!axis.ok()) return Within(CurveLabel(name), axis.status());
   return CommonAxis{*std::move(axis), note};
 }

@@ -29,12 +29,12 @@ struct RangeFilter {
 
 struct CommonAxis {
   Axis axis;
-  // Tells the user when the axis was cut to the range that every sample covers; else empty.
+  // Tells the user when the axis was cut because too few samples reach its ends; else empty.
   std::string note;
 };
 
-// Takes the grid that most samples have, and of it the points that pass `filter` and that every
-// sample covers. InvalidArgument, naming the shortest sample, if that loses over half the points.
+// Takes the samples' CommonGrid, and of it the points that pass `filter` and that at least three
+// samples reach. A sample may lack the curve.
 absl::StatusOr<CommonAxis> ChooseAxis(std::span<const Sample* const> samples,
                                       const std::string& name, bool alone,
                                       const RangeFilter& filter);

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "absl/strings/match.h"
-#include "curvegp/core/curves/resample.h"
 #include "curvegp/core/status.h"
 
 namespace curvegp {
@@ -25,6 +24,14 @@ absl::StatusOr<double> FindCovariate(const Sample& sample, const std::string& na
   return found->second;
 }
 
+absl::Status OffTheAxis(const Curve& curve, const Axis& axis) {
+  const auto [low, high] = std::ranges::minmax(curve.grid.positions());
+  const std::span<const double> used = axis.definition().used.positions();
+  return InvalidArgument(
+      "{}: its grid, {:g} to {:g}, does not cover any of the model's, {:g} to {:g}",
+      CurveLabel(axis.name()), low, high, used.front(), used.back());
+}
+
 }  // namespace
 
 Layout::Layout(std::vector<Axis> axes, std::vector<std::string> covariates)
@@ -39,17 +46,58 @@ bool Layout::impedance() const {
   return std::ranges::any_of(axes_, [](const Axis& axis) { return IsImpedance(axis.name()); });
 }
 
-absl::Status Layout::Read(const Sample& sample, Eigen::Ref<Vector> column) const {
-  for (size_t c = 0; c < axes_.size(); ++c) {
-    const Axis& axis = axes_[c];
-    CURVEGP_ASSIGN_OR_RETURN(const Curve* curve, FindCurve(sample, axis.name(), axes_.size() == 1));
-    const absl::Status status = Resample(*curve, axis, Rows(column, curve_rows_[c]));
-    if (!status.ok()) return Within(CurveLabel(axis.name()), status);
+size_t Layout::CurveOf(Index row) const {
+  return std::ranges::upper_bound(curve_rows_, row, {}, &Span::first) - curve_rows_.begin() - 1;
+}
+
+std::pair<const Axis&, Index> Layout::PointAt(Index row) const {
+  const size_t curve = CurveOf(row);
+  return {axes_[curve], row - curve_rows_[curve].first};
+}
+
+absl::StatusOr<bool> Layout::Read(const Sample& sample, Eigen::Ref<Vector> column) const {
+  bool complete = true;
+  for (size_t c = 0; c < axes_.size() && complete; ++c) {
+    CURVEGP_ASSIGN_OR_RETURN(const Curve* curve, Find(sample, axes_[c]));
+    const absl::StatusOr<bool> resampled =
+        ResampleIfComplete(*curve, axes_[c], Rows(column, curve_rows_[c]));
+    if (!resampled.ok()) return Within(CurveLabel(axes_[c].name()), resampled.status());
+    complete = *resampled;
   }
   for (Index i = 0; i < std::ssize(covariates_); ++i) {
     CURVEGP_ASSIGN_OR_RETURN(column[points_ + i], FindCovariate(sample, covariates_[i]));
   }
-  return absl::OkStatus();
+  return complete;
+}
+
+absl::StatusOr<Readings> Layout::ReadingsOf(const Sample& sample) const {
+  Readings all;
+  absl::Status if_none = InvalidArgument("the sample has no measured point");
+  for (size_t c = 0; c < axes_.size(); ++c) {
+    CURVEGP_ASSIGN_OR_RETURN(const Curve* curve, Find(sample, axes_[c]));
+    const absl::StatusOr<Readings> readings = curvegp::ReadingsOf(*curve, axes_[c]);
+    if (!readings.ok()) return Within(CurveLabel(axes_[c].name()), readings.status());
+    if (readings->empty() && !curve->grid.empty()) if_none = OffTheAxis(*curve, axes_[c]);
+    for (Reading reading : *readings) {
+      reading.row += curve_rows_[c].first;
+      all.push_back(reading);
+    }
+  }
+  if (all.empty()) return if_none;
+  return all;
+}
+
+absl::StatusOr<const Curve*> Layout::Find(const Sample& sample, const Axis& axis) const {
+  static const Curve kAbsent;
+  absl::StatusOr<const Curve*> curve = FindCurve(sample, axis.name(), axes_.size() == 1);
+  if (curve.ok()) return curve;
+  // Beside a curve with an unknown name, the missing one was more likely misspelt than left out.
+  const auto is_another = [&](const Curve& given) {
+    return std::ranges::any_of(axes_, [&](const Axis& other) {
+      return &other != &axis && absl::EqualsIgnoreCase(other.name(), given.name);
+    });
+  };
+  return std::ranges::all_of(sample.curves, is_another) ? &kAbsent : curve;
 }
 
 absl::StatusOr<const Curve*> FindCurve(const Sample& sample, const std::string& name, bool alone) {

@@ -3,8 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "curvegp/core/curves/axis.h"
+#include "curvegp/core/curves/resample.h"
 #include "curvegp/core/curves/sample.h"
 
 namespace curvegp {
@@ -26,10 +27,21 @@ class Layout {
   // Whether a curve is impedance, and so lies on a logarithmic axis.
   bool impedance() const;
 
-  // Curves and covariates that the layout does not name are ignored.
-  absl::Status Read(const Sample& sample, Eigen::Ref<Vector> column) const;
+  // The curve that a row of points belongs to.
+  size_t CurveOf(Index row) const;
+  // Its axis, and its place along that.
+  std::pair<const Axis&, Index> PointAt(Index row) const;
+
+  // False if a curve is partial or absent; only the covariates are then of use. Curves and
+  // covariates that the layout does not name are ignored.
+  absl::StatusOr<bool> Read(const Sample& sample, Eigen::Ref<Vector> column) const;
+
+  // What `sample` has measured, of all its curves. InvalidArgument if that is nothing.
+  absl::StatusOr<Readings> ReadingsOf(const Sample& sample) const;
 
  private:
+  absl::StatusOr<const Curve*> Find(const Sample& sample, const Axis& axis) const;
+
   std::vector<Axis> axes_;
   std::vector<std::string> covariates_;
   std::vector<Span> curve_rows_;

@@ -3,38 +3,26 @@
 #include <algorithm>
 #include <cmath>
 
+#include "curvegp/core/curves/hermite.h"
 #include "curvegp/core/curves/units.h"
 #include "curvegp/core/status.h"
 
 namespace curvegp {
 namespace {
 
-constexpr Index kHiddenPoints = 4;
-constexpr Index kHiddenPercent = 5;
+// A missing cell leaves a gap of two steps, and a shifted grid one of a single step. Halfway
+// between them, interpolation starts to invent detail that a derivative filter would amplify.
+constexpr double kWidestGap = 1.5;
 
-// A curve in ascending order, with its positions in the axis's unit and as its coordinates.
+// A curve in ascending order, with its positions as the axis's coordinates.
 struct Knots {
-  Vector positions;
   Vector t;
   Vector values;
+};
 
-  // Secants across both neighbours: unlike a spline's, they cannot blow up on an uneven grid.
-  double Slope(Index i) const {
-    const Index before = std::max<Index>(i - 1, 0);
-    const Index after = std::min(i + 1, t.size() - 1);
-    return (values[after] - values[before]) / (t[after] - t[before]);
-  }
-
-  // The cubic Hermite piece between knots i and i + 1, continued by its tangents.
-  double At(Index i, double at) const {
-    if (at <= t[i]) return values[i] + (at - t[i]) * Slope(i);
-    if (at >= t[i + 1]) return values[i + 1] + (at - t[i + 1]) * Slope(i + 1);
-    const double step = t[i + 1] - t[i];
-    const double u = (at - t[i]) / step;
-    const double rise = values[i + 1] - values[i];
-    const double bend = (1 - u) * (step * Slope(i) - rise) - u * (step * Slope(i + 1) - rise);
-    return values[i] + u * rise + u * (1 - u) * bend;
-  }
+struct UnitChanges {
+  UnitChange along;
+  UnitChange across;
 };
 
 absl::Status CheckValues(const Curve& curve, const Grid& grid) {
@@ -53,74 +41,100 @@ absl::Status CheckValues(const Curve& curve, const Grid& grid) {
                          grid[bad - curve.values.begin()], std::isnan(*bad) ? "NaN" : "infinite");
 }
 
+absl::StatusOr<UnitChanges> Check(const Curve& curve, const Axis::Definition& model) {
+  if (curve.grid.empty() && curve.values.empty()) return UnitChanges{};
+  CURVEGP_RETURN_IF_ERROR(CheckValues(curve, curve.grid.empty() ? model.listed : curve.grid));
+  UnitChanges changes;
+  CURVEGP_ASSIGN_OR_RETURN(changes.along, ChangeOfUnit(curve.units.axis, model.units.axis));
+  CURVEGP_ASSIGN_OR_RETURN(changes.across, ChangeOfUnit(curve.units.values, model.units.values));
+  return changes;
+}
+
 absl::StatusOr<Knots> SortedKnots(const Curve& curve, UnitChange change, const Axis& axis) {
-  if (curve.values.size() < 2) return InvalidArgument("it has fewer than 2 points");
-  const Vector positions = AsVector(curve.grid.positions()).unaryExpr(change);
+  if (curve.values.empty()) return Knots{};
+  const Vector positions = curve.grid.empty()
+                               ? Vector(AsVector(axis.definition().listed.positions()))
+                               : Vector(AsVector(curve.grid.positions()).unaryExpr(change));
   CURVEGP_ASSIGN_OR_RETURN(
       const std::vector<Index> order,
-      AscendingOrder({positions.data(), curve.grid.size()}, axis.definition().logarithmic));
-  Knots knots{positions(order), {}, AsVector(curve.values)(order)};
-  knots.t = knots.positions.unaryExpr([&](double position) { return axis.Coordinate(position); });
-  return knots;
+      AscendingOrder({positions.data(), curve.values.size()}, axis.definition().logarithmic));
+  return Knots{
+      positions(order).unaryExpr([&](double position) { return axis.Coordinate(position); }),
+      AsVector(curve.values)(order)};
 }
 
-absl::Status CheckCoverage(const Knots& knots, const Axis& axis) {
-  // The slack forgives rounding in a grid that is exactly half a step short.
-  constexpr double kSlack = 1e-9;
-  const auto [low, high] = Reach(knots.t);
-  const auto [axis_low, axis_high] = Reach(axis.coordinates());
-  if ((low <= kSlack || knots.t[0] <= -axis_low + kSlack) &&
-      (high >= 1 - kSlack || knots.t[knots.t.size() - 1] >= 2 - axis_high - kSlack)) {
-    return absl::OkStatus();
-  }
-  const std::span<const double> used = axis.definition().used.positions();
-  return InvalidArgument("its grid, {:g} to {:g}, does not cover the model's, {:g} to {:g}",
-                         knots.positions.minCoeff(), knots.positions.maxCoeff(), used.front(),
-                         used.back());
+// The mean of the steps beside point `i`, as far as they lie in its segment.
+double LocalStep(const Axis& axis, Span segment, Index i) {
+  const Index before = std::max(i - 1, segment.first);
+  const Index after = std::min(i + 1, segment.first + segment.size - 1);
+  if (before == after) return axis.weights()[i];
+  return (axis.coordinates()[after] - axis.coordinates()[before]) /
+         static_cast<double>(after - before);
 }
 
-absl::Status Interpolate(const Knots& knots, const Axis& axis, Eigen::Ref<Vector> resampled) {
-  const Index most_hidden = std::max(kHiddenPoints, axis.size() * kHiddenPercent / 100);
+bool Interpolate(const Knots& knots, const Axis& axis, Eigen::Ref<Vector> resampled) {
+  const Vector& t = knots.t;
+  if (t.size() < 2) return false;
   Index piece = 0;
-  Index hidden = 0;
-  for (Index i = 0; i < axis.size(); ++i) {
-    const double at = axis.coordinates()[i];
-    for (; piece + 2 < knots.t.size() && knots.t[piece + 1] <= at; ++piece) hidden = 0;
-    if (at != knots.t[piece] && at != knots.t[piece + 1] && ++hidden > most_hidden) {
-      return InvalidArgument(
-          "its grid does not cover the model's: the gap beside {:g} is too wide to interpolate",
-          knots.positions[at > knots.t[piece + 1] ? piece + 1 : piece]);
+  for (const Span segment : axis.segments()) {
+    const Index last = segment.first + segment.size - 1;
+    for (Index i = segment.first; i <= last; ++i) {
+      const double at = axis.coordinates()[i];
+      while (piece + 2 < t.size() && t[piece + 1] <= at) ++piece;
+      const double widest = kWidestGap * LocalStep(axis, segment, i);
+      const double nearest = std::min(std::abs(at - t[piece]), std::abs(at - t[piece + 1]));
+      const bool inside = t[piece] < at && at < t[piece + 1] && t[piece + 1] - t[piece] <= widest;
+      const bool beside = (i == segment.first || i == last) && nearest <= widest / 2;
+      if (nearest > 0 && !inside && !beside) return false;
+      resampled[i] = Hermite<double>(t, knots.values, piece, at);
     }
-    resampled[i] = knots.At(piece, at);
   }
-  return absl::OkStatus();
+  return true;
 }
 
 }  // namespace
 
-absl::Status Resample(const Curve& curve, const Axis& axis, Eigen::Ref<Vector> resampled) {
-  const Axis::Definition& model = axis.definition();
-  CURVEGP_RETURN_IF_ERROR(CheckValues(curve, curve.grid.empty() ? model.listed : curve.grid));
-  CURVEGP_ASSIGN_OR_RETURN(const UnitChange along,
-                           ChangeOfUnit(curve.units.axis, model.units.axis));
-  CURVEGP_ASSIGN_OR_RETURN(const UnitChange across,
-                           ChangeOfUnit(curve.units.values, model.units.values));
-
-  if (curve.grid.empty() || (along.identity() && curve.grid == model.listed)) {
+absl::StatusOr<bool> ResampleIfComplete(const Curve& curve, const Axis& axis,
+                                        Eigen::Ref<Vector> resampled) {
+  CURVEGP_ASSIGN_OR_RETURN(const UnitChanges changes, Check(curve, axis.definition()));
+  if (curve.values.empty()) return false;
+  if (curve.grid.empty() || (changes.along.identity() && curve.grid == axis.definition().listed)) {
     for (Index i = 0; i < axis.size(); ++i) resampled[i] = curve.values[axis.listed_indices()[i]];
   } else {
-    CURVEGP_ASSIGN_OR_RETURN(const Knots knots, SortedKnots(curve, along, axis));
-    CURVEGP_RETURN_IF_ERROR(CheckCoverage(knots, axis));
-    CURVEGP_RETURN_IF_ERROR(Interpolate(knots, axis, resampled));
+    CURVEGP_ASSIGN_OR_RETURN(const Knots knots, SortedKnots(curve, changes.along, axis));
+    if (!Interpolate(knots, axis, resampled)) return false;
   }
-  if (!across.identity()) resampled = resampled.unaryExpr(across);
-  return absl::OkStatus();
+  if (!changes.across.identity()) resampled = resampled.unaryExpr(changes.across);
+  return true;
 }
 
-std::pair<double, double> Reach(const VectorView& ascending) {
-  const Index last = ascending.size() - 1;
-  return {1.5 * ascending[0] - 0.5 * ascending[1],
-          1.5 * ascending[last] - 0.5 * ascending[last - 1]};
+absl::Status Resample(const Curve& curve, const Axis& axis, Eigen::Ref<Vector> resampled) {
+  CURVEGP_ASSIGN_OR_RETURN(const bool complete, ResampleIfComplete(curve, axis, resampled));
+  if (complete) return absl::OkStatus();
+  const std::span<const double> used = axis.definition().used.positions();
+  return InvalidArgument("its {} points leave gaps in the {} from {:g} to {:g} that are needed",
+                         curve.values.size(), used.size(), used.front(), used.back());
+}
+
+absl::StatusOr<Readings> ReadingsOf(const Curve& curve, const Axis& axis) {
+  CURVEGP_ASSIGN_OR_RETURN(const UnitChanges changes, Check(curve, axis.definition()));
+  CURVEGP_ASSIGN_OR_RETURN(const Knots knots, SortedKnots(curve, changes.along, axis));
+  const Vector& points = axis.coordinates();
+  Readings readings;
+  readings.reserve(knots.t.size());
+  Index knot = 0;
+  for (const Span segment : axis.segments()) {
+    const Index last = segment.first + segment.size - 1;
+    const double low = points[segment.first] - LocalStep(axis, segment, segment.first) / 2;
+    const double high = points[last] + LocalStep(axis, segment, last) / 2;
+    for (Index i = segment.first; knot < knots.t.size() && knots.t[knot] <= high; ++knot) {
+      const double at = knots.t[knot];
+      if (at < low) continue;
+      while (i < last && points[i + 1] - at < at - points[i]) ++i;
+      readings.push_back({i, at, changes.across(knots.values[knot])});
+    }
+  }
+  return readings;
 }
 
 }  // namespace curvegp

@@ -1,19 +1,39 @@
+// Putting a curve on a model's axis: by interpolation where that is safe, or else point by point.
 #pragma once
 
-#include "absl/status/status.h"
+#include <vector>
+
+#include "absl/status/statusor.h"
 #include "curvegp/core/curves/axis.h"
 #include "curvegp/core/curves/sample.h"
 
 namespace curvegp {
 
+// One measured value, in the axis's units.
+struct Reading {
+  // The nearest point of the axis or, from a Layout, the nearest row.
+  Index row = 0;
+  // See Axis::Coordinate.
+  double coordinate = 0;
+  double value = 0;
+};
+
+// In ascending order.
+using Readings = std::vector<Reading>;
+
 // Writes `curve` at the used points of `axis`, in the axis's units, by piecewise cubic
 // interpolation. A curve that has those very points is copied exactly.
 //
-// InvalidArgument if a value is not finite, the lengths or units disagree, the grid stops more than
-// half a step short of the axis, or one gap in it hides more than 4 points and 5% of the axis.
+// False, with nothing of use written, if the curve is partial: somewhere it takes a step of over
+// 1.5 of the axis's, or stops over 0.75 of one short. So a single missing cell makes it partial.
+// InvalidArgument if a value is not finite, or the lengths or units disagree.
+absl::StatusOr<bool> ResampleIfComplete(const Curve& curve, const Axis& axis,
+                                        Eigen::Ref<Vector> resampled);
+
+// The same, where a partial curve is InvalidArgument too.
 absl::Status Resample(const Curve& curve, const Axis& axis, Eigen::Ref<Vector> resampled);
 
-// Half a step beyond each end of `ascending`, which has two or more entries: how far it reaches.
-std::pair<double, double> Reach(const VectorView& ascending);
+// The points of `curve` that lie on `axis`, or within half a step of it. There may be none.
+absl::StatusOr<Readings> ReadingsOf(const Curve& curve, const Axis& axis);
 
 }  // namespace curvegp

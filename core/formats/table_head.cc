@@ -78,12 +78,23 @@ bool IsBare(std::span<const Row> rows) {
          (side.size() > 2 && IsGridLike(side));
 }
 
+// Whether `row` is a sample with empty cells, below a row that gives every column's position.
+bool HasGapsBelow(const Row& row, const Row& above) {
+  const auto is_position = [](std::string_view cell) {
+    return ParsePositionLabel(cell, {}).has_value();
+  };
+  const size_t positions = std::ranges::count_if(above.cells, is_position);
+  return positions > kNarrow && 2 * positions > above.Filled() && row.Filled() < above.Filled() &&
+         std::ranges::any_of(row.cells, IsNumber);
+}
+
 // The header among the rows up to `data`, the first that resembles the body.
 std::optional<size_t> FindHeader(std::span<const Row> rows, const Body& body, size_t data) {
   std::vector<size_t> candidates;
   for (size_t i = 0; i < data; ++i) {
     const bool units = !candidates.empty() && candidates.back() + 1 == i && IsUnitsRow(rows[i]);
     const bool named = rows[i].Filled() > kNarrow && FindIdColumn(rows[i].cells);
+    if (!named && !candidates.empty() && HasGapsBelow(rows[i], rows[candidates.back()])) continue;
     if (!units && (named || body.CouldBeNamedBy(rows[i]))) candidates.push_back(i);
   }
   if (body.filled <= kNarrow) std::ranges::reverse(candidates);

@@ -67,9 +67,13 @@ absl::StatusOr<Layout> LayoutOfBareNumbers(Table& table) {
   const Edge top = Top(table.coming().front().cells, table.style());
   const Edge side = Side(table, 0);
   if (top.cells == 2) return Layout::kSampleColumns;
-  const bool axis_down_side = IsMonotonic(side.positions) && !IsCounting(side.positions);
+  // Sparse samples leave most of the side empty, and a few values can fall in line by chance.
+  const bool side_filled = side.Mostly(side.positions.size());
+  const bool axis_down_side =
+      side_filled && IsMonotonic(side.positions) && !IsCounting(side.positions);
   if (IsGridLike(top.positions) && !IsLogarithmic(top.positions) &&
-      (side.cells < 3 || !(top.cells == 3 ? axis_down_side : IsGridLike(side.positions)))) {
+      (side.cells < 3 || !side_filled ||
+       !(top.cells == 3 ? axis_down_side : IsGridLike(side.positions)))) {
     table.PromoteFirstRow();
     return Layout::kSampleRows;
   }

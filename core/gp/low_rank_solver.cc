@@ -137,7 +137,8 @@ class LowRank : public Solver {
     features.row(size()) = observations.targets(rows) - queries.prior.mean;
     const Vector missed =
         queries.prior.variance - features.topRows(size()).colwise().squaredNorm().transpose();
-    const Vector measured = observations.variances.row * observations.noise.inflation(rows);
+    Vector measured = observations.variances.row * observations.noise.inflation(rows);
+    if (observations.noise.known.size() > 0) measured += observations.noise.known(rows);
     return {rows, std::move(features), (missed.cwiseMax(0) + measured).array() + noise_floor_};
   }
 

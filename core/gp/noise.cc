@@ -21,6 +21,7 @@ NoiseVariances Noise::At(const VectorView& parameters) const {
 void Noise::AddTo(const NoiseVariances& variances, Matrix& covariance) const {
   const double floor = kNoiseFloor * covariance.diagonal().mean();
   covariance.diagonal().array() += variances.row * inflation.array() + floor;
+  if (known.size() > 0) covariance.diagonal() += known;
   for (const std::vector<Index>& group : groups)
     covariance(group, group).array() += variances.group;
 }

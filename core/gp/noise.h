@@ -20,12 +20,15 @@ struct NoiseVariances {
 
 // Gaussian measurement noise on standardised targets:
 //
-//   Cov(e_i, e_j) = variances.row inflation_i [i = j] + variances.group [i and j share a group].
+//   Cov(e_i, e_j) = (variances.row inflation_i + known_i) [i = j]
+//                   + variances.group [i and j share a group].
 struct Noise {
   // 1 for an ordinary row, and more for one whose reference value is in doubt.
   Vector inflation;
   // Empty for no effect per group.
   Groups groups = {};
+  // Variances that are not fitted. Empty for none.
+  Vector known = {};
 
   // The log variances: of rows and, if there are groups, of groups.
   std::vector<Parameter> Parameters() const;

@@ -1,6 +1,8 @@
 curvegp_library(models
   SOURCES
+    assessment.cc
     calibration.cc
+    components.cc
     evaluate.cc
     explain.cc
     families/additive.cc
@@ -20,6 +22,8 @@ curvegp_library(models
     member.cc
     model.cc
     novelty.cc
+    ranking.cc
+    suggestion.cc
     target_model.cc
     target_transform.cc
     targets/beliefs.cc
@@ -29,6 +33,7 @@ curvegp_library(models
     targets/readout.cc
     train.cc
     training/candidate.cc
+    training/curve_table.cc
     training/finalists.cc
     training/folds.cc
     training/plan.cc
@@ -38,6 +43,7 @@ curvegp_library(models
     training/suspects.cc
     training/table.cc
     training/target_training.cc
+    training/vagueness.cc
     training/weighing.cc
   PUBLIC curvegp::curves curvegp::gp
   PRIVATE absl::strings TBB::tbb)

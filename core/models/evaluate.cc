@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "curvegp/core/curves/spread.h"
-#include "curvegp/core/models/model_parts.h"
+#include "curvegp/core/models/assessment.h"
 #include "curvegp/core/models/training/table.h"
 #include "curvegp/core/status.h"
 
@@ -37,16 +37,15 @@ absl::Status Test(const Model& model, const Dataset& training, const Dataset& te
                   int fold, std::vector<Tally>& tallies) {
   const ModelParts& parts = model.parts();
   const Sample& sample = test.samples[row];
-  Matrix inputs(parts.layout.size(), 1);
-  CURVEGP_RETURN_IF_ERROR(
-      Within(fmt::format("sample \"{}\"", sample.id), parts.layout.Read(sample, inputs.col(0))));
-  const bool outlier = parts.novelty.Judge(parts.layout, inputs).front().outlier;
+  const absl::StatusOr<Assessment> assessment = Assess(parts, sample);
+  if (!assessment.ok()) return Within(fmt::format("sample \"{}\"", sample.id), assessment.status());
+  const bool outlier = assessment->novelty.outlier;
   for (size_t t = 0; t < tallies.size(); ++t) {
     const std::optional<double>& reference = test.targets[t].values[row];
     if (!reference) continue;
     const auto& number = std::get<NumberModel>(parts.targets[t].kind);
     const Readout& target = number.readout;
-    const Belief belief = number.BeliefAt(number.Predict(parts.layout, inputs), 0);
+    const Belief belief = number.BeliefAt(assessment->beliefs[t], 0);
     const Outcome outcome{static_cast<size_t>(row),
                           fold,
                           *reference,

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "absl/strings/match.h"
 #include "curvegp/core/curves/spread.h"
 #include "curvegp/core/models/families/family.h"
 #include "curvegp/core/models/model_parts.h"
@@ -78,22 +77,13 @@ MemberExplanation ExplainMember(const Layout& layout, const Member& member, doub
 }  // namespace
 
 absl::StatusOr<Explanation> Model::Explain(std::string_view target) const {
-  std::vector<std::string> names;
-  for (const TargetInfo& known : info().targets) names.push_back(known.name);
-  const auto found = std::ranges::find_if(names, [&](const std::string& name) {
-    return target.empty() || absl::EqualsIgnoreCase(name, {target.data(), target.size()});
-  });
-  if (found == names.end()) {
-    return Error(absl::StatusCode::kNotFound, "the model has no target \"{:.60}\"; it has {}",
-                 target, fmt::join(names, ", "));
-  }
-
-  const TargetModel& model = parts_->targets[found - names.begin()];
-  Explanation explanation{.target = *found};
+  CURVEGP_ASSIGN_OR_RETURN(const size_t index, FindTarget(target));
+  const TargetModel& model = parts_->targets[index];
+  Explanation explanation{.target = info().targets[index].name};
   for (size_t curve = 0; curve < parts_->layout.axes().size(); ++curve) {
     explanation.sensitivities.push_back(Sensitivity(*parts_, model, curve));
   }
-  const std::vector<std::string>& latents = info().targets[found - names.begin()].latents;
+  const std::vector<std::string>& latents = info().targets[index].latents;
   model.ForEachMember([&](const Member& member, size_t latent) {
     explanation.members.push_back(
         ExplainMember(parts_->layout, member, LatentScale(model, latent)));

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
-#include "curvegp/core/models/model_parts.h"
+#include "absl/strings/match.h"
+#include "curvegp/core/curves/completion.h"
+#include "curvegp/core/models/assessment.h"
 #include "curvegp/core/status.h"
 
 namespace curvegp {
@@ -11,39 +13,56 @@ namespace {
 // Few enough samples that their kernel values stay in cache, and enough to fill the SIMD blocks.
 constexpr size_t kChunk = 32;
 
-void PredictChunk(const ModelParts& parts, std::span<const Sample> samples,
-                  std::span<const double> half_widths,
-                  std::span<absl::StatusOr<Prediction>> answers) {
-  Matrix inputs(parts.layout.size(), std::ssize(samples));
-  std::vector<absl::StatusOr<Prediction>*> readable;
-  readable.reserve(samples.size());
-  for (size_t i = 0; i < samples.size(); ++i) {
-    const absl::Status status = parts.layout.Read(samples[i], inputs.col(std::ssize(readable)));
-    if (status.ok()) {
-      readable.push_back(&answers[i]);
-    } else {
-      answers[i] = status;
-    }
+absl::StatusOr<Prediction> PredictPartial(const ModelParts& parts, const Sample& sample,
+                                          std::span<const double> half_widths) {
+  CURVEGP_ASSIGN_OR_RETURN(Assessment assessment, Assess(parts, sample));
+  Prediction prediction{.novelty = std::move(assessment.novelty)};
+  for (size_t t = 0; t < parts.targets.size(); ++t) {
+    parts.targets[t].Summarize(assessment.beliefs[t], 0, half_widths[t], prediction);
   }
-  if (readable.empty()) return;
-  inputs.conservativeResize(Eigen::NoChange, std::ssize(readable));
+  return prediction;
+}
 
-  std::vector<Novelty> verdicts = parts.novelty.Judge(parts.layout, inputs);
-  for (size_t j = 0; j < readable.size(); ++j) {
-    *readable[j] = Prediction{.novelty = std::move(verdicts[j])};
+void PredictComplete(const ModelParts& parts, const Matrix& inputs,
+                     std::span<const double> half_widths,
+                     std::span<absl::StatusOr<Prediction>* const> answers) {
+  std::vector<Novelty> verdicts = parts.novelty.Judge(parts.layout, parts.distribution, inputs);
+  for (size_t j = 0; j < answers.size(); ++j) {
+    *answers[j] = Prediction{.novelty = std::move(verdicts[j])};
   }
   for (size_t t = 0; t < parts.targets.size(); ++t) {
     const TargetModel& target = parts.targets[t];
     const Beliefs beliefs = target.Predict(parts.layout, inputs);
-    for (Index j = 0; j < std::ssize(readable); ++j) {
-      target.Summarize(beliefs, j, half_widths[t], **readable[j]);
+    for (Index j = 0; j < std::ssize(answers); ++j) {
+      target.Summarize(beliefs, j, half_widths[t], **answers[j]);
     }
   }
-  for (absl::StatusOr<Prediction>* answer : readable) {
-    if (IsFinite(**answer)) continue;
-    *answer = InvalidArgument(
-        "the sample is so far from the training data that its prediction overflows. Check its "
-        "units.");
+}
+
+void PredictChunk(const ModelParts& parts, std::span<const Sample> samples,
+                  std::span<const double> half_widths,
+                  std::span<absl::StatusOr<Prediction>> answers) {
+  Matrix inputs(parts.layout.size(), std::ssize(samples));
+  std::vector<absl::StatusOr<Prediction>*> complete;
+  complete.reserve(samples.size());
+  for (size_t i = 0; i < samples.size(); ++i) {
+    const absl::StatusOr<bool> read =
+        ReadAsItIs(parts, samples[i], inputs.col(std::ssize(complete)));
+    if (!read.ok()) {
+      answers[i] = read.status();
+    } else if (*read) {
+      complete.push_back(&answers[i]);
+    } else {
+      answers[i] = PredictPartial(parts, samples[i], half_widths);
+    }
+  }
+  if (!complete.empty()) {
+    inputs.conservativeResize(Eigen::NoChange, std::ssize(complete));
+    PredictComplete(parts, inputs, half_widths, complete);
+  }
+  for (absl::StatusOr<Prediction>& answer : answers) {
+    if (!answer.ok() || IsFinite(*answer)) continue;
+    answer = TooFarToAnswer();
   }
 }
 
@@ -81,6 +100,17 @@ absl::StatusOr<std::vector<absl::StatusOr<Prediction>>> Model::Predict(
   return answers;
 }
 
+absl::StatusOr<size_t> Model::FindTarget(std::string_view name) const {
+  std::vector<std::string> names;
+  for (const TargetInfo& target : info().targets) {
+    if (name.empty() || absl::EqualsIgnoreCase(target.name, {name.data(), name.size()}))
+      return names.size();
+    names.push_back(target.name);
+  }
+  return Error(absl::StatusCode::kNotFound, "the model has no target \"{:.60}\"; it has {}", name,
+               fmt::join(names, ", "));
+}
+
 size_t Model::PredictionCost() const {
   size_t cost = parts_->novelty.components.size();
   for (const TargetModel& target : parts_->targets) {
@@ -90,8 +120,16 @@ size_t Model::PredictionCost() const {
   return cost;
 }
 
+size_t Model::PredictionCost(size_t points) const {
+  size_t listed = 0;
+  for (const CurveInfo& curve : info().curves) listed += curve.grid.size();
+  if (points >= listed && !parts_->distribution.smooths) return PredictionCost();
+  return 2 * Completion::kPairs * (PredictionCost() + parts_->distribution.components.size());
+}
+
 size_t Model::MemoryBytes() const {
-  size_t numbers = PredictionCost() + 2 * parts_->examples.size();
+  size_t numbers =
+      PredictionCost() + 2 * parts_->examples.size() + parts_->distribution.components.size();
   for (const TargetModel& target : parts_->targets) {
     target.ForEachMember([&](const Member& member, size_t) {
       // Training features are held twice: plain and packed.

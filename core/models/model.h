@@ -23,17 +23,23 @@ class Model {
 
   const ModelInfo& info() const;
 
-  // One answer per sample, in order; a bad sample gets its own InvalidArgument. An answer does not
-  // depend, even in its last bit, on the rest of the batch. The call as a whole fails only when
-  // `level`, the probability that an interval holds, is not between 0 and 1.
+  // One answer per sample, in order, also for a partial one; a bad sample gets its own
+  // InvalidArgument. An answer does not depend, even in its last bit, on the rest of the batch. The
+  // call as a whole fails only when `level`, the probability that an interval holds, is not between
+  // 0 and 1.
   absl::StatusOr<std::vector<absl::StatusOr<Prediction>>> Predict(
       std::span<const Sample> samples, double level = kDefaultLevel) const;
 
   // Empty `target` means the first. NotFound if the model has no such target.
   absl::StatusOr<Explanation> Explain(std::string_view target = {}) const;
 
+  // Its place in info().targets, by the same rule.
+  absl::StatusOr<size_t> FindTarget(std::string_view name) const;
+
   // Roughly the multiplications that predicting one sample takes, for scheduling.
   size_t PredictionCost() const;
+  // The same for a sample with so many points, which may leave it partial.
+  size_t PredictionCost(size_t points) const;
   // Roughly the bytes that it holds.
   size_t MemoryBytes() const;
 

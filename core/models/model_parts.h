@@ -14,6 +14,7 @@ struct ModelParts {
   Layout layout;
   // A few training samples, as `layout` reads them.
   Matrix examples;
+  CurveDistribution distribution;
   NoveltyDetector novelty;
   // In the order of info.targets.
   std::vector<TargetModel> targets;

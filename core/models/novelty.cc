@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "curvegp/core/curves/basis.h"
 #include "curvegp/core/curves/spread.h"
 #include "curvegp/core/models/training/folds.h"
 #include "fmt/format.h"
@@ -13,7 +12,9 @@ namespace {
 
 constexpr double kExplainedShare = 0.9999;
 constexpr Index kMostComponents = 15;
+// In each fold.
 constexpr Index kMostSamples = 400;
+constexpr Index kMostTested = 1200;
 constexpr int kFolds = 5;
 // Each limit is this far above the held-out samples' upper quantile.
 constexpr double kQuantile = 0.98;
@@ -26,54 +27,56 @@ struct Statistics {
   Vector q;
 };
 
-Statistics Measure(const NoveltyDetector& detector, const Matrix& inputs) {
-  Matrix scaled = inputs.topRows(detector.center.size()).colwise() - detector.center;
-  scaled.array().colwise() *= detector.scale.array();
-  const Matrix scores = detector.components * scaled;
+Statistics Measure(const CurveDistribution& distribution, const PackedMatrix& components,
+                   const Matrix& inputs) {
+  Matrix scaled = inputs.topRows(distribution.center.size()).colwise() - distribution.center;
+  scaled.array().colwise() *= distribution.scale.array();
+  const Matrix scores = components * scaled;
+  const auto variances = distribution.variances.head(scores.rows());
   Statistics statistics{Vector(inputs.cols()), Vector(inputs.cols())};
   for (Index j = 0; j < inputs.cols(); ++j) {
-    statistics.t2[j] = scores.col(j).cwiseQuotient(detector.variances).dot(scores.col(j));
+    statistics.t2[j] = scores.col(j).cwiseQuotient(variances).dot(scores.col(j));
     statistics.q[j] = std::max(scaled.col(j).squaredNorm() - scores.col(j).squaredNorm(), 0.0);
   }
   return statistics;
 }
 
-Vector CurveScales(const Layout& layout, const Spread& spread) {
-  Vector scale(layout.points());
-  for (size_t c = 0; c < layout.axes().size(); ++c) {
-    const Vector& weights = layout.axes()[c].weights();
-    const double variance = weights.dot(Rows(spread.stddev, layout.curve_rows(c)).cwiseAbs2());
-    Rows(scale, layout.curve_rows(c)) = (weights / (variance > 0 ? variance : 1)).cwiseSqrt();
-  }
-  return scale;
-}
-
-// Keeps `most` components, or fewer if they already explain `share` of the variance.
-NoveltyDetector Decompose(const Matrix& curves, const Vector& scale, Index most, double share) {
-  const Vector center = curves.rowwise().mean();
-  const Matrix scaled = scale.asDiagonal() * (curves.colwise() - center);
-  const Matrix components = PrincipalComponents(scaled, Vector::Ones(scaled.rows()), most);
-  const Vector sums = (components.transpose() * scaled).rowwise().squaredNorm();
+Index ComponentsToUse(const Layout& layout, const CurveDistribution& distribution, Index samples) {
+  const Vector& variances = distribution.variances;
+  const double total = variances.sum() + distribution.residual.squaredNorm();
+  const Index most =
+      std::min({kMostComponents, samples / 4, layout.points() / 2, variances.size()});
   Index kept = 0;
-  while (kept < sums.size() && sums.head(kept).sum() < share * scaled.squaredNorm()) ++kept;
-  return {center, scale, PackedMatrix(components.leftCols(kept).transpose()),
-          sums.head(kept) / static_cast<double>(curves.cols())};
+  while (kept < most && variances.head(kept).sum() < kExplainedShare * total) ++kept;
+  return kept;
 }
 
-void SetLimits(const Matrix& curves, const Groups& groups, NoveltyDetector& detector) {
-  Statistics held_out{Vector(curves.cols()), Vector(curves.cols())};
+// Of the `test` rows, from `count` components of the `training` rows.
+Statistics HeldOut(const Matrix& inputs, const Vector& scale, Index count, const RowList& training,
+                   const RowList& test) {
+  Matrix scaled = inputs(Eigen::seqN(0, scale.size()), training);
+  CurveDistribution refitted{.center = scaled.rowwise().mean(), .scale = scale};
+  scaled = scale.asDiagonal() * (scaled.colwise() - refitted.center);
+  SetComponents(scaled, static_cast<double>(training.size()), count, refitted);
+  return Measure(refitted, PackedMatrix(refitted.components), inputs(Eigen::all, test));
+}
+
+void SetLimits(const Matrix& inputs, const Vector& misfits, const Groups& groups,
+               const Vector& scale, NoveltyDetector& detector) {
+  std::vector<double> t2;
+  std::vector<double> q;
   for (const Fold& fold : MakeFolds(groups, kFolds)) {
-    const NoveltyDetector refitted =
-        Decompose(curves(Eigen::all, Thin(fold.training, kMostSamples)), detector.scale,
-                  detector.variances.size(), 1);
-    const Statistics statistics = Measure(refitted, curves(Eigen::all, fold.test));
-    held_out.t2(fold.test) = statistics.t2;
-    held_out.q(fold.test) = statistics.q;
+    const RowList test = Thin(fold.test, kMostTested);
+    Statistics statistics =
+        HeldOut(inputs, scale, detector.components.rows(), Thin(fold.training, kMostSamples), test);
+    statistics.q += misfits(test);
+    t2.insert(t2.end(), statistics.t2.begin(), statistics.t2.end());
+    q.insert(q.end(), statistics.q.begin(), statistics.q.end());
   }
   // With few samples, the next one often exceeds them all.
-  const double margin = kMargin + 20 / static_cast<double>(curves.cols());
-  detector.t2_limit = std::max(margin * Quantile(held_out.t2, kQuantile), kSmallestLimit);
-  detector.q_limit = std::max(margin * Quantile(held_out.q, kQuantile), kSmallestLimit);
+  const double margin = kMargin + 20 / static_cast<double>(inputs.cols());
+  detector.t2_limit = std::max(margin * Quantile(AsVector(t2), kQuantile), kSmallestLimit);
+  detector.q_limit = std::max(margin * Quantile(AsVector(q), kQuantile), kSmallestLimit);
 }
 
 void Flag(Novelty& novelty, const std::string& reason) {
@@ -83,14 +86,12 @@ void Flag(Novelty& novelty, const std::string& reason) {
 
 }  // namespace
 
-NoveltyDetector NoveltyDetector::Fit(const Layout& layout, const Matrix& inputs,
+NoveltyDetector NoveltyDetector::Fit(const Layout& layout, const CurveDistribution& distribution,
+                                     const Matrix& inputs, const Vector& misfits,
                                      const Groups& groups) {
-  const Matrix curves = inputs.topRows(layout.points());
-  const Index most = std::min({kMostComponents, curves.cols() / 4, curves.rows() / 2});
-  NoveltyDetector detector =
-      Decompose(curves(Eigen::all, Thin(AllRows(curves.cols()), 2 * kMostSamples)),
-                CurveScales(layout, SpreadOfRows(curves)), most, kExplainedShare);
-  SetLimits(curves, groups, detector);
+  NoveltyDetector detector{PackedMatrix(
+      distribution.components.topRows(ComponentsToUse(layout, distribution, inputs.cols())))};
+  SetLimits(inputs, misfits, groups, distribution.scale, detector);
 
   const Vector low = Rows(inputs, layout.covariate_rows()).rowwise().minCoeff();
   const Vector high = Rows(inputs, layout.covariate_rows()).rowwise().maxCoeff();
@@ -99,12 +100,14 @@ NoveltyDetector NoveltyDetector::Fit(const Layout& layout, const Matrix& inputs,
   return detector;
 }
 
-std::vector<Novelty> NoveltyDetector::Judge(const Layout& layout, const Matrix& inputs) const {
-  const Statistics statistics = Measure(*this, inputs);
+std::vector<Novelty> NoveltyDetector::Judge(const Layout& layout,
+                                            const CurveDistribution& distribution,
+                                            const Matrix& inputs, double misfit) const {
+  const Statistics statistics = Measure(distribution, components, inputs);
   std::vector<Novelty> verdicts(inputs.cols());
   for (Index j = 0; j < inputs.cols(); ++j) {
     Novelty& novelty = verdicts[j];
-    novelty = {.t2 = statistics.t2[j], .q = statistics.q[j]};
+    novelty = {.t2 = statistics.t2[j], .q = statistics.q[j] + misfit};
     if (novelty.t2 > t2_limit) {
       Flag(novelty, fmt::format("beyond the range of the training curves (T2 is {:.3g} times its "
                                 "limit)",

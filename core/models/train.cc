@@ -32,11 +32,14 @@ absl::StatusOr<Trained> Train(const Dataset& data, const TrainOptions& options) 
   CURVEGP_ASSIGN_OR_RETURN(const TrainingTable table, Tabulate(data, options, notes));
   CURVEGP_ASSIGN_OR_RETURN(const Plan plan, MakePlan(table.layout, options));
 
-  ModelParts parts{.layout = table.layout,
-                   .examples = Examples(table),
-                   .novelty = NoveltyDetector::Fit(table.layout, table.inputs, table.groups),
-                   .targets = {},
-                   .info = {.software_version = std::string(Version()), .seed = options.seed}};
+  ModelParts parts{
+      .layout = table.layout,
+      .examples = Examples(table),
+      .distribution = table.curves.distribution,
+      .novelty = NoveltyDetector::Fit(table.layout, table.curves.distribution, table.inputs,
+                                      table.curves.misfits, table.groups),
+      .targets = {},
+      .info = {.software_version = std::string(Version()), .seed = options.seed}};
   const double targets = static_cast<double>(table.targets.size());
   for (const TrainingTable::Column& column : table.targets) {
     const double done = static_cast<double>(parts.targets.size());

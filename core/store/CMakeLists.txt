@@ -3,6 +3,7 @@ curvegp_proto_library(stored_model PROTOS curvegp/store/v1/model.proto)
 curvegp_library(store
   SOURCES
     decode.cc
+    decode_curves.cc
     decode_member.cc
     encode.cc
     model_file.cc

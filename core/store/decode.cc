@@ -29,25 +29,6 @@ absl::StatusOr<Layout> DecodeLayout(const stored::Model& model) {
   return layout;
 }
 
-absl::StatusOr<NoveltyDetector> DecodeNovelty(const stored::NoveltyDetector& from,
-                                              const Layout& layout) {
-  NoveltyDetector to;
-  CURVEGP_ASSIGN_OR_RETURN(to.center, Decode(from.center(), layout.points(), "novelty center"));
-  CURVEGP_ASSIGN_OR_RETURN(to.scale, Decode(from.scale(), layout.points(), "novelty scale"));
-  CURVEGP_ASSIGN_OR_RETURN(to.variances, Decode(from.variances(), kAnySize, "variances"));
-  CURVEGP_ASSIGN_OR_RETURN(const Matrix components, Decode(from.components(), to.variances.size(),
-                                                           layout.points(), "components"));
-  to.components = PackedMatrix(components);
-  to.t2_limit = from.t2_limit();
-  to.q_limit = from.q_limit();
-  CURVEGP_RETURN_IF_ERROR(Require(
-      Positive(to.t2_limit) && Positive(to.q_limit) && (to.variances.array() > 0).all(), "limits"));
-  const Index covariates = layout.covariate_rows().size;
-  CURVEGP_ASSIGN_OR_RETURN(to.covariate_low, Decode(from.covariate_low(), covariates, "bounds"));
-  CURVEGP_ASSIGN_OR_RETURN(to.covariate_high, Decode(from.covariate_high(), covariates, "bounds"));
-  return to;
-}
-
 absl::StatusOr<TargetModel> DecodeTarget(const stored::Target& target, const Layout& layout) {
   CURVEGP_ASSIGN_OR_RETURN(const TargetTransform transform,
                            TargetTransform::Named(target.transform(), target.low(), target.high()));
@@ -95,11 +76,13 @@ absl::StatusOr<ModelParts> Decode(const stored::Model& model) {
   CURVEGP_ASSIGN_OR_RETURN(const Layout layout, DecodeLayout(model));
   CURVEGP_ASSIGN_OR_RETURN(Matrix examples,
                            Decode(model.examples(), layout.size(), kAnySize, "examples"));
-  CURVEGP_ASSIGN_OR_RETURN(NoveltyDetector novelty, DecodeNovelty(model.novelty(), layout));
+  CURVEGP_ASSIGN_OR_RETURN(CurveDistribution distribution, Decode(model.distribution(), layout));
+  CURVEGP_ASSIGN_OR_RETURN(NoveltyDetector novelty, Decode(model.novelty(), layout, distribution));
   CURVEGP_RETURN_IF_ERROR(Require(!model.targets().empty(), "targets"));
 
   ModelParts parts{layout,
                    std::move(examples),
+                   std::move(distribution),
                    std::move(novelty),
                    {},
                    {model.software_version(), model.seed()}};

@@ -11,6 +11,10 @@ namespace curvegp {
 // Errors name the field at fault.
 absl::StatusOr<ModelParts> Decode(const store::v1::Model& model);
 absl::StatusOr<Member> Decode(const store::v1::Member& member, const Layout& layout);
+absl::StatusOr<CurveDistribution> Decode(const store::v1::CurveDistribution& from,
+                                         const Layout& layout);
+absl::StatusOr<NoveltyDetector> Decode(const store::v1::NoveltyDetector& from, const Layout& layout,
+                                       const CurveDistribution& distribution);
 
 // Stands for a dimension that nothing else determines.
 inline constexpr Index kAnySize = -1;

@@ -132,11 +132,24 @@ void Put(const Axis::Definition& axis, stored::Axis* to) {
   to->set_value_unit(axis.units.values);
 }
 
+void Put(const CurveDistribution& distribution, stored::CurveDistribution* to) {
+  Put(distribution.center, to->mutable_center());
+  Put(distribution.scale, to->mutable_scale());
+  Put(distribution.components, to->mutable_components());
+  Put(distribution.variances, to->mutable_variances());
+  for (const CurveDistribution::Cluster& cluster : distribution.clusters) {
+    stored::CurveDistribution::Cluster* added = to->add_clusters();
+    added->set_weight(cluster.weight);
+    Put(cluster.mean, added->mutable_mean());
+    Put(cluster.root, added->mutable_root());
+  }
+  Put(distribution.residual, to->mutable_residual());
+  Put(distribution.persistence, to->mutable_persistence());
+  to->set_smooths(distribution.smooths);
+}
+
 void Put(const NoveltyDetector& detector, stored::NoveltyDetector* to) {
-  Put(detector.center, to->mutable_center());
-  Put(detector.scale, to->mutable_scale());
-  Put(detector.components.Dense(), to->mutable_components());
-  Put(detector.variances, to->mutable_variances());
+  to->set_components(static_cast<uint32_t>(detector.components.rows()));
   to->set_t2_limit(detector.t2_limit);
   to->set_q_limit(detector.q_limit);
   Put(detector.covariate_low, to->mutable_covariate_low());
@@ -152,6 +165,7 @@ stored::Model Encode(const ModelParts& parts) {
   for (const Axis& axis : parts.layout.axes()) Put(axis.definition(), model.add_axes());
   for (const std::string& covariate : parts.layout.covariates()) model.add_covariates(covariate);
   Put(parts.examples, model.mutable_examples());
+  Put(parts.distribution, model.mutable_distribution());
   Put(parts.novelty, model.mutable_novelty());
   for (size_t t = 0; t < parts.targets.size(); ++t) {
     stored::Target* target = model.add_targets();

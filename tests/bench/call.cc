@@ -40,6 +40,7 @@ void Run(const Arguments& arguments) {
   OrExit(PrepareBlas());
   const auto needs_server = [](auto&&...) { return absl::InvalidArgumentError("name a server"); };
   Offer(arguments, "Predict", needs_server, &Client::Predict);
+  Offer(arguments, "Suggest", needs_server, &Client::Suggest);
   Offer(arguments, "ArcLength", wire::ArcLength, &Client::ArcLength);
   Offer(arguments, "Krige", wire::Krige, &Client::Krige);
   benchmark::RunSpecifiedBenchmarks();

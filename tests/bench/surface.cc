@@ -34,7 +34,7 @@ void Run(const std::string& table, double value_lengthscale, double position_len
   const Grid& grid = samples[0].curves[0].grid;
   const Layout layout({OrExit(Axis::Create({.listed = grid, .used = grid}))}, {});
   Matrix curves(layout.size(), samples.size());
-  for (Index i = 0; i < curves.cols(); ++i) OrExit(layout.Read(samples[i], curves.col(i)));
+  for (Index i = 0; i < curves.cols(); ++i) OrExit(layout.Read(samples[i], curves.col(i)).status());
   const Vector parameters{{0, std::log(value_lengthscale), 0, std::log(position_lengthscale)}};
 
   const std::shared_ptr<const SurfaceWarp> warp = MakeWarp(layout, curves);

@@ -80,6 +80,15 @@ def test_each_family_is_drawn(curvegp, report, family, plots):
         assert any(plot.startswith(title) for plot in drawn), title
 
 
+def test_components_and_the_points_to_measure_are_shown(curvegp, report, tmp_path):
+    table = curvegp("simulate", "battery", "--samples", 60).stdout
+    seen = report(table, "--target", "soh", "--model", "scores")
+    assert "Principal components: Im Z" in seen["plots"]
+    best = float(curvegp("suggest", tmp_path / "model.cgp").rows()[0]["position"])
+    place = seen["cells"][seen["cells"].index("Re Z and Im Z") + 1]
+    assert float(place.removesuffix(" Hz").replace(",", "")) == pytest.approx(best, rel=1e-4)
+
+
 def test_figures_match_the_points_and_hostile_names_stay_text(curvegp, report):
     name = '</script><img src=x onerror="alert(1)"><!--'
     rows = curvegp("simulate", "nir", "--samples", 80).rows()

@@ -73,7 +73,8 @@ TEST(InferBody, NamesAnInputThatIsMissingUnknownRepeatedOrShort) {
   const std::string im = Tensor("im", "[2,1]", "[1,2]");
   const std::string t = Tensor("t", "[2]", "[1,2]");
   EXPECT_OK(Read(kImpedance, Body({re, im, t})));
-  EXPECT_TRUE(Refused(Read(kImpedance, Body({re, t})), "\"im\" is missing"));
+  EXPECT_OK(Read(kImpedance, Body({re, t})));
+  EXPECT_TRUE(Refused(Read(kImpedance, Body({t})), "\"re\" is missing"));
   EXPECT_TRUE(Refused(Read(kImpedance, Body({Tensor("z", "[1]", "[1]")})), "takes: re, im, t"));
   EXPECT_TRUE(Refused(Read(kImpedance, Body({re, re})), "twice"));
   EXPECT_TRUE(Refused(Read(kImpedance, Body({re, im, Tensor("t", "[1]", "[1]")})), "2 samples"));

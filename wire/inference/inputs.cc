@@ -12,8 +12,10 @@
 namespace curvegp::wire {
 namespace {
 
+constexpr char kGridSuffix[] = "_grid";
+
 std::string TensorName(const CurveInfo& curve) { return curve.name.empty() ? "curve" : curve.name; }
-std::string GridName(const CurveInfo& curve) { return TensorName(curve) + "_grid"; }
+std::string GridName(const CurveInfo& curve) { return TensorName(curve) + kGridSuffix; }
 
 std::vector<std::string> RequiredInputs(const ModelInfo& info) {
   std::vector<std::string> names;
@@ -60,7 +62,7 @@ absl::StatusOr<Tables> ReadTables(const ModelInfo& info,
       return InvalidArgument("input \"{}\" is given twice", name);
     }
   }
-  for (const std::string& name : required) {
+  for (const std::string& name : info.covariates) {
     if (!tables.contains(name)) return InvalidArgument("input \"{}\" is missing", name);
   }
   return tables;
@@ -128,11 +130,15 @@ void DescribeInputs(const ModelInfo& info, inference::ModelMetadataResponse& met
 
 size_t InferCost(const Model& model, const inference::ModelInferRequest& request) {
   size_t samples = 1;
+  size_t points = 0;
   for (const InputTensor& input : request.inputs()) {
     if (input.shape_size() == 2) samples = std::max(samples, static_cast<size_t>(input.shape(0)));
+    if (input.shape_size() > 0 && !input.name().ends_with(kGridSuffix)) {
+      points += std::min(static_cast<size_t>(*input.shape().rbegin()), kMaxPointsPerCurve);
+    }
   }
-  // A point may take a single byte.
-  return PredictCost(model, std::min(samples, kMaxSamples), request.ByteSizeLong());
+  samples = std::min(samples, kMaxSamples);
+  return PredictCost(model, samples, samples * points);
 }
 
 absl::Status FromTensors(const ModelInfo& info, const inference::ModelInferRequest& request,
@@ -140,11 +146,18 @@ absl::Status FromTensors(const ModelInfo& info, const inference::ModelInferReque
   CURVEGP_ASSIGN_OR_RETURN(const double level, Level(request));
   batch.set_level(level);
   CURVEGP_ASSIGN_OR_RETURN(const Tables tables, ReadTables(info, request));
-  const size_t samples = tables.at(RequiredInputs(info).front()).rows;
+  // One of several curves may be left out, as long as its grid is too.
+  const auto given = [&](const CurveInfo& curve) { return tables.contains(TensorName(curve)); };
+  const auto first = std::ranges::find_if(info.curves, given);
+  for (const CurveInfo& curve : info.curves) {
+    if (given(curve) || (first != info.curves.end() && !tables.contains(GridName(curve)))) continue;
+    return InvalidArgument("input \"{}\" is missing", TensorName(curve));
+  }
+  const size_t samples = tables.at(TensorName(*first)).rows;
   CURVEGP_RETURN_IF_ERROR(CheckBatchSize(samples));
   for (size_t i = 0; i < samples; ++i) batch.add_samples();
   for (const CurveInfo& curve : info.curves) {
-    CURVEGP_RETURN_IF_ERROR(AddCurve(curve, tables, batch));
+    if (given(curve)) CURVEGP_RETURN_IF_ERROR(AddCurve(curve, tables, batch));
   }
   for (const std::string& name : info.covariates) {
     CURVEGP_RETURN_IF_ERROR(AddCovariate(name, tables.at(name), batch));

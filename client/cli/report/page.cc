@@ -3,7 +3,10 @@
 #include <set>
 
 #include "curvegp/client/cli/report/html.h"
+#include "curvegp/core/models/components.h"
 #include "curvegp/core/models/families/family.h"
+#include "curvegp/core/models/model_parts.h"
+#include "curvegp/core/models/suggestion.h"
 #include "curvegp/core/status.h"
 #include "nlohmann/json.hpp"
 
@@ -33,6 +36,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Surface, curve, x, t, mean, stddev)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemberExplanation, family, preprocessing, weight, profiles,
                                    surfaces)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Explanation, sensitivities, members)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Suggestions::Step, curves, position, expected_error)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Suggestions, steps, current_error, complete_error)
 
 namespace cli {
 
@@ -46,11 +51,26 @@ void KeepOnePerFamily(std::vector<MemberExplanation>& members) {
   std::erase_if(members, [&](const MemberExplanation& m) { return !seen.insert(m.family).second; });
 }
 
+nlohmann::json LeadingComponents(const ModelParts& parts) {
+  constexpr Index kShown = 4;
+  const Components components = ComponentsOf(parts.layout, parts.distribution, kShown);
+  nlohmann::json json = {{"shares", ToStdVector(components.shares)},
+                         {"smoothed", components.smoothed}};
+  for (const Components::Curve& curve : components.curves) {
+    std::vector<std::vector<double>> functions;
+    for (const auto function : curve.functions.colwise())
+      functions.push_back(ToStdVector(function));
+    json["curves"].push_back({{"name", curve.name}, {"functions", functions}});
+  }
+  return json;
+}
+
 }  // namespace
 
 absl::StatusOr<std::string> ReportPage(const StoredModel& stored, std::string_view name) {
   nlohmann::json model = stored.model.info();
   model["name"] = name;
+  model["components"] = LeadingComponents(stored.model.parts());
   model["fingerprint"] = stored.fingerprint;
   for (const Family* family : Families())
     model["families"][std::string(family->name)] = family->summary;
@@ -59,6 +79,8 @@ absl::StatusOr<std::string> ReportPage(const StoredModel& stored, std::string_vi
                              stored.model.Explain(target["name"].get<std::string>()));
     KeepOnePerFamily(explanation.members);
     target.update(nlohmann::json(explanation));
+    CURVEGP_ASSIGN_OR_RETURN(target["suggestions"],
+                             Suggest(stored.model, {.target = explanation.target}));
   }
   return MakePage(kModelScript, model);
 }

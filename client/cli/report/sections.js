@@ -143,5 +143,5 @@ function method() {
 }
 
 show(`${model.name}: model report`,
-  heading(), accuracy(), curves(), importance(), members(), suspects(), method(),
+  heading(), accuracy(), curves(), variation(), importance(), members(), suspects(), suggestions(), method(),
   element("footer", `Model ${model.fingerprint}, trained by curvegp ${model.software_version}. Plots by Chart.js.`));

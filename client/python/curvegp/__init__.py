@@ -18,11 +18,14 @@ from curvegp._errors import (
 from curvegp._processes import ArcLength, Kriging, Process
 from curvegp._results import CurveInfo, ModelInfo, ModelVersion, Predictions
 from curvegp._sites import MethodScore, Patterns, SiteCurve, Sites
+from curvegp._sparse import Components, CurveComponents, Suggestions
 
 __all__ = [
     "AccessDenied",
     "ArcLength",
     "Client",
+    "Components",
+    "CurveComponents",
     "CurveInfo",
     "DeadlineExceeded",
     "Error",
@@ -38,5 +41,6 @@ __all__ = [
     "SampleError",
     "SiteCurve",
     "Sites",
+    "Suggestions",
     "Unavailable",
 ]

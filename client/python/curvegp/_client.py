@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from curvegp import _results, _wire
+from curvegp import _results, _sparse, _wire
 from curvegp._batch import Batch, Grids, Units
 from curvegp._channel import Channel, Credentials, File
 from curvegp._errors import Error, InvalidArgument, NotFound, SampleError
 from curvegp._processes import ArcLength, Kriging, Process, as_list, intervals, observations
 from curvegp._results import ModelInfo, ModelVersion, Predictions
 from curvegp._sites import MethodScore, Patterns, SiteCurve, Sites
+from curvegp._sparse import Components, Suggestions
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -102,6 +103,37 @@ class Client:
 
         batch = _frames.to_batch(frame, self.get_model(model, version), axis_unit, value_unit)
         return _frames.to_frame(self._predict(batch, model, version, level, skip_bad), frame)
+
+    def suggest(
+        self,
+        model: str,
+        measured: ArrayLike | Mapping[str, ArrayLike] | None = None,
+        *,
+        grid: Grids = None,
+        covariates: Mapping[str, ArrayLike] | None = None,
+        axis_unit: Units = "",
+        value_unit: Units = "",
+        target: str = "",
+        count: int = 10,
+        version: str = "",
+    ) -> Suggestions:
+        """Ranks what to measure next, for any sample or given what one has `measured`."""
+        request = _wire.SuggestRequest(model=model, version=version, target=target, count=count)
+        if measured is not None:
+            batch = Batch.of(measured, grid, covariates or {}, axis_unit, value_unit)
+            if batch.size != 1:
+                raise InvalidArgument(f"measured must be one sample, not {batch.size}")
+            batch.write(0, request.measured)
+        return _sparse.suggestions(self._channel.call("Suggest", request))
+
+    def components(
+        self, curves: ArrayLike | Mapping[str, ArrayLike], grid: Grids, *, count: int = 0
+    ) -> Components:
+        """The principal components of curves, a row per sample, whose masked points are missing."""
+        batch, request = Batch.of(curves, grid, {}, "", ""), _wire.ComponentsRequest(count=count)
+        for row in range(batch.size):
+            batch.write(row, request.samples.add())
+        return _sparse.components(self._channel.call("Components", request))
 
     def list_models(self) -> list[ModelVersion]:
         return [_results.model_version(model) for model in self.call("ListModels").models]

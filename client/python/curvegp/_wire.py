@@ -25,3 +25,5 @@ METHODS = {
 }
 Curve = _CLASSES["curvegp.v1.Curve"]
 PredictRequest = _CLASSES["curvegp.v1.PredictRequest"]
+ComponentsRequest = _CLASSES["curvegp.v1.ComponentsRequest"]
+SuggestRequest = _CLASSES["curvegp.v1.SuggestRequest"]

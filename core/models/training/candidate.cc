@@ -9,8 +9,13 @@ namespace {
 
 constexpr Index kRefits = 4;
 
+Vector VaguenessOf(const Task& task, const RowList& rows) {
+  return task.vagueness.size() > 0 ? Vector(task.vagueness(rows)) : Vector();
+}
+
 Noise NoiseOf(const Task& task, const RowList& rows) {
-  return {task.inflation(rows), task.group_effect ? Restrict(task.groups, rows) : Groups()};
+  return {task.inflation(rows), task.group_effect ? Restrict(task.groups, rows) : Groups(),
+          VaguenessOf(task, rows)};
 }
 
 absl::StatusOr<Prior> FitPrior(const Task& task, const Recipe& recipe,
@@ -48,6 +53,16 @@ absl::StatusOr<Conditioned> Solve(const Task& task, const Preprocessor& preproce
 }
 
 }  // namespace
+
+Task Task::Only(const RowList& rows) const {
+  return {.layout = layout,
+          .options = options,
+          .inputs = inputs(Eigen::all, rows),
+          .targets = targets(rows),
+          .inflation = inflation(rows),
+          .groups = Restrict(groups, rows),
+          .vagueness = VaguenessOf(*this, rows)};
+}
 
 absl::StatusOr<Candidate> FitCandidate(const Task& task, const Recipe& recipe) {
   Preprocessor preprocessor = Preprocessor::Fit(task.layout, recipe.steps, task.inputs);

@@ -25,6 +25,11 @@ struct Task {
   bool group_effect = false;
   // Hyperparameters are searched for on at most this many rows, and then conditioned on all.
   Index search_rows = 600;
+  // See Vagueness.
+  Vector vagueness = {};
+
+  // A new task, of some of these rows.
+  Task Only(const RowList& rows) const;
 };
 
 struct Recipe {

@@ -44,14 +44,9 @@ absl::Status ForEach(std::span<Candidate> candidates, const auto& work) {
 }  // namespace
 
 Task SampleOf(const Task& task) {
-  const RowList rows = Thin(AllRows(task.targets.size()), kSelectionRows);
-  return {.layout = task.layout,
-          .options = task.options,
-          .inputs = task.inputs(Eigen::all, rows),
-          .targets = task.targets(rows),
-          .inflation = task.inflation(rows),
-          .groups = Restrict(task.groups, rows),
-          .search_rows = kRankingRows};
+  Task sample = task.Only(Thin(AllRows(task.targets.size()), kSelectionRows));
+  sample.search_rows = kRankingRows;
+  return sample;
 }
 
 absl::StatusOr<std::vector<Candidate>> Finalists(Task& task, std::vector<Candidate> candidates,

@@ -12,9 +12,6 @@
 namespace curvegp {
 namespace {
 
-// Squares of anything larger would overflow.
-constexpr double kLargestValue = 1e100;
-
 absl::Status CheckNames(const Dataset& data, const TrainOptions& options) {
   std::vector<std::string> columns = options.covariates;
   for (const Target& target : data.targets) columns.push_back(target.name);
@@ -50,44 +47,14 @@ absl::Status CheckShape(const Dataset& data) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<Layout> ChooseLayout(std::span<const Sample* const> samples,
-                                    const TrainOptions& options, std::vector<std::string>& notes) {
-  std::vector<std::string> names = options.curves;
-  if (names.empty()) {
-    const auto curves = [](const Sample* sample) { return sample->curves.size(); };
-    for (const Curve& curve : std::ranges::max(samples, {}, curves)->curves) {
-      names.push_back(curve.name);
-    }
+void NotePartial(const CurveFit& fit, std::vector<std::string>& notes) {
+  const size_t partial = fit.partial.size() - std::ranges::count(fit.partial, nullptr);
+  if (fit.distribution.smooths) {
+    notes.emplace_back("the curves are sparse, so the model learns from smooth estimates of them");
+  } else if (partial > 0) {
+    notes.push_back(fmt::format("{} of {} rows lack some points, which are inferred from the rest",
+                                partial, fit.partial.size()));
   }
-  if (names.empty()) return InvalidArgument("the samples have no curves");
-  std::vector<Axis> axes;
-  for (const std::string& name : names) {
-    CURVEGP_ASSIGN_OR_RETURN(
-        CommonAxis common,
-        ChooseAxis(samples, name, names.size() == 1 && options.curves.empty(), options.ranges));
-    axes.push_back(std::move(common.axis));
-    if (!common.note.empty()) notes.push_back(std::move(common.note));
-  }
-  Layout layout(std::move(axes), options.covariates);
-  if (layout.points() > kMaxModelPoints) {
-    return InvalidArgument(
-        "the curves have {} points, over the limit of {}. Keep a narrower range.", layout.points(),
-        kMaxModelPoints);
-  }
-  return layout;
-}
-
-absl::StatusOr<Matrix> ReadInputs(const Layout& layout, std::span<const Sample* const> samples) {
-  Matrix inputs(layout.size(), std::ssize(samples));
-  for (Index i = 0; i < inputs.cols(); ++i) {
-    absl::Status status = layout.Read(*samples[i], inputs.col(i));
-    if (status.ok() && !(inputs.col(i).array().abs() < kLargestValue).all()) {
-      status = InvalidArgument("it holds a value beyond {}", kLargestValue);
-    }
-    if (!status.ok()) return Within(fmt::format("sample \"{}\"", samples[i]->id), status);
-  }
-  if (SpreadOfRows(inputs).stddev.isZero(0)) return InvalidArgument("the curves are all the same");
-  return inputs;
 }
 
 absl::StatusOr<TrainingTable::Column> ReadTarget(const Target& target, const TrainingTable& table,
@@ -144,9 +111,16 @@ absl::StatusOr<TrainingTable> Tabulate(const Dataset& data, const TrainOptions& 
     ids.push_back(data.samples[i].id);
   }
 
-  CURVEGP_ASSIGN_OR_RETURN(Layout layout, ChooseLayout(samples, options, notes));
-  CURVEGP_ASSIGN_OR_RETURN(Matrix inputs, ReadInputs(layout, samples));
-  TrainingTable table{std::move(layout), std::move(inputs), std::move(ids), std::move(sources)};
+  Groups given = data.groups.empty() ? Groups() : LabelledGroups(data, sources);
+  CURVEGP_ASSIGN_OR_RETURN(Layout layout, ChooseLayout(samples, options.curves, options.covariates,
+                                                       options.ranges, notes));
+  CURVEGP_ASSIGN_OR_RETURN(CurveTable curves, ReadCurves(layout, samples, Labels(given)));
+  if (SpreadOfRows(curves.inputs).stddev.isZero(0))
+    return InvalidArgument("the curves are all the same");
+  NotePartial(curves.fit, notes);
+  TrainingTable table{std::move(layout), std::move(curves.inputs), std::move(ids),
+                      std::move(sources)};
+  table.curves = std::move(curves.fit);
   for (const Target& target : data.targets) {
     CURVEGP_ASSIGN_OR_RETURN(table.targets.emplace_back(),
                              ReadTarget(target, table, options.transform));
@@ -157,7 +131,7 @@ absl::StatusOr<TrainingTable> Tabulate(const Dataset& data, const TrainOptions& 
   }
 
   table.labelled = !data.groups.empty();
-  table.groups = table.labelled ? LabelledGroups(data, table.sources) : FindRepeats(table);
+  table.groups = table.labelled ? std::move(given) : FindRepeats(table);
   if (table.groups.size() < 2) {
     return InvalidArgument("all rows are in one group, so none can be held out to check the fit");
   }

@@ -7,6 +7,7 @@
 #include "absl/status/statusor.h"
 #include "curvegp/core/curves/layout.h"
 #include "curvegp/core/models/train.h"
+#include "curvegp/core/models/training/curve_table.h"
 #include "curvegp/core/models/training/folds.h"
 
 namespace curvegp {
@@ -30,6 +31,8 @@ struct TrainingTable {
   // False if the groups were found rather than given.
   bool labelled = false;
   std::vector<Column> targets = {};
+  // Refers to the data set's samples.
+  CurveFit curves = {};
 };
 
 // Adds to `notes` what it left out or found.

@@ -6,6 +6,7 @@
 #include "curvegp/core/curves/spread.h"
 #include "curvegp/core/models/training/selection.h"
 #include "curvegp/core/models/training/suspects.h"
+#include "curvegp/core/models/training/vagueness.h"
 #include "curvegp/core/models/training/weighing.h"
 #include "curvegp/core/status.h"
 
@@ -101,6 +102,7 @@ absl::StatusOr<TrainedTarget> TrainTarget(const TrainingTable& table,
             .inflation = Vector::Ones(transformed.size()),
             .groups = Restrict(table.groups, rows)};
   if (task.groups.size() < 2) return InvalidArgument("it is known in only one group of rows");
+  CURVEGP_ASSIGN_OR_RETURN(task.vagueness, Vagueness(task, plan, table.curves, rows));
   CURVEGP_ASSIGN_OR_RETURN(const std::vector<Candidate> candidates, Select(task, plan, progress));
   Marginals held_out = AverageHeldOut(candidates);
   const double even_variance = EvenVariance(task, held_out);

@@ -1,7 +1,6 @@
 """Whole training runs, beside scikit-learn and, where it is installed, R's refund."""
 
 import os
-import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -11,13 +10,12 @@ import threadpoolctl
 from scipy.signal import savgol_filter
 
 from tests import programs
-from tests.bench import peers
+from tests.bench import peers, refund
 from tests.bench.curves import Curves, spectra
 from tests.bench.measure import Comparison, seconds_per_call
 
 # Prints the median of five fits, after one that loads what they need.
 REFUND_FIT = """
-suppressMessages(library(refund))
 table <- read.csv(commandArgs(TRUE)[1])
 y <- table$y
 x <- as.matrix(table[-1])
@@ -53,20 +51,15 @@ def default_training(table: Path) -> Comparison:
 def surface_fit(name: str, table: Path) -> Comparison:
     source, curves = spectra(name)
     ours = our_seconds(curves.write(table), "--model", "fgam", "--preprocess", "raw")
-    peer = float(programs.run("Rscript", "-e", REFUND_FIT, table).stdout)
+    peer = float(refund.run(REFUND_FIT, table))
     return Comparison(f"GP-FGAM fit, {source}", ours, "R refund, pfr(af())", peer, target=2)
-
-
-def has_refund() -> bool:
-    check = ("Rscript", "-e", "library(refund)")
-    return bool(shutil.which("Rscript")) and programs.run(*check, code=None).code == 0
 
 
 def run() -> Iterator[Comparison]:
     with tempfile.TemporaryDirectory() as folder:
         table = Path(folder, "curves.csv")
         yield default_training(table)
-        if has_refund():
+        if refund.installed():
             yield from (surface_fit(name, table) for name in ("tecator", "biscuit"))
         else:
             print("GP-FGAM fit: skipped, as it needs Rscript with refund", file=sys.stderr)

@@ -12,6 +12,7 @@ from tests.bench.curves import Curves
 from tests.bench.table import markdown_table
 from tests.bench.thesis.contest import Contest, rms
 from tests.bench.thesis.generators import EXPERIMENTS
+from tests.bench.thesis.sparse import sparse_additive
 
 DTI_FOLDS = 10
 
@@ -57,7 +58,7 @@ def dti() -> Iterator[dict[str, str]]:
 
 
 def main() -> None:
-    parts = [*EXPERIMENTS, "dti"]
+    parts = [*EXPERIMENTS, "sparse", "dti"]
     parser = argparse.ArgumentParser(prog="python3 -m tests.bench.thesis", description=__doc__)
     parser.add_argument("--only", action="append", choices=parts, help="run this part alone")
     parser.add_argument("--repeats", type=int, default=5, help="of each synthetic case")
@@ -67,7 +68,8 @@ def main() -> None:
         if part == "dti" and not programs.SHARED.is_dir():
             print("dti: skipped, as it needs the real data in ../shared")
             continue
-        rows = dti() if part == "dti" else synthetic(part, options.repeats)
+        others = {"dti": dti(), "sparse": sparse_additive(options.repeats)}
+        rows = others.get(part) or synthetic(part, options.repeats)
         print(f"{part}:\n\n{markdown_table(list(rows))}\n", flush=True)
 
 

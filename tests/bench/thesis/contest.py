@@ -21,6 +21,12 @@ def train_and_predict(family: str, train: Curves, test: Curves) -> dict[str, Arr
     return {key: np.array([row[key] for row in rows], float) for key in ("mean", "lower", "upper")}
 
 
+def interpolated(curves: Curves) -> Array:
+    """For the baselines, which take no missing points."""
+    t = curves.grid
+    return np.array([np.interp(t, t[np.isfinite(x)], x[np.isfinite(x)]) for x in curves.x])
+
+
 class Contest:
     """Every method's errors on held-out rows, pooled over rounds."""
 
@@ -32,7 +38,8 @@ class Contest:
     def play(self, train: Curves, test: Curves) -> None:
         self.errors["mean"].extend(train.y.mean() - test.y)
         for name, fit in (("PLS", peers.fit_pls), ("scikit-learn GP", peers.fit_gp)):
-            self.errors[name].extend(fit(train.x, train.y).predict(test.x).ravel() - test.y)
+            means = fit(interpolated(train), train.y).predict(interpolated(test)).ravel()
+            self.errors[name].extend(means - test.y)
         for family in self.families:
             answer = train_and_predict(family, train, test)
             self.errors[family].extend(answer["mean"] - test.y)

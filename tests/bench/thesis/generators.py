@@ -46,11 +46,14 @@ def single_index(link: str, snr: float, random: Generator) -> tuple[Curves, floa
     return Curves(t, scores @ np.cos(np.pi * np.outer(orders, t)) / np.sqrt(2), y), y.std() / snr
 
 
-def additive(skewed: bool, linear: bool, random: Generator) -> tuple[Curves, float]:
+def additive(
+    skewed: bool, linear: bool, random: Generator, rows: int = 200
+) -> tuple[Curves, float]:
     """(5.36) and (5.37), densely observed."""
     t = np.linspace(0, 10, 51)
     variances = np.array([4.0, 1.0])
-    standard = (random.gamma(4, size=(200, 2)) - 4) / 2 if skewed else random.normal(size=(200, 2))
+    shape = (rows, 2)
+    standard = (random.gamma(4, size=shape) - 4) / 2 if skewed else random.normal(size=shape)
     scores = standard * np.sqrt(variances)
     components = np.array([-np.cos(np.pi * t / 10), np.sin(np.pi * t / 10)])
     y = scores @ np.array([2, 0.5]) if linear else (scores**2 - variances).sum(axis=1)

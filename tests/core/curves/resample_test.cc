@@ -50,8 +50,28 @@ TEST(Resample, NamesWhatIsWrong) {
   EXPECT_TRUE(Refused(Resampled({"", Grid({0, 1}), {1}}, axis), "1 values for 2 grid positions"));
   EXPECT_TRUE(Refused(Resampled({"", Grid({0, 1}), {1, NAN}}, axis), "at 1 is NaN"));
   EXPECT_TRUE(Refused(Resampled({"", Grid({0, 0}), {1, 2}}, axis), "holds 0 twice"));
-  EXPECT_TRUE(Refused(Resampled(CurveOn(EvenGrid(50, 0, 0.9), Wave), axis), "does not cover"));
-  EXPECT_TRUE(Refused(Resampled(CurveOn(Grid({0, 0.05, 0.95, 1}), Wave), axis), "too wide"));
+  EXPECT_TRUE(Refused(Resampled(CurveOn(EvenGrid(50, 0, 0.9), Wave), axis), "leave gaps"));
+}
+
+TEST(Resample, NeverInterpolatesAMissingCellOrACoarseGrid) {
+  const Grid grid = UnevenGrid(30);
+  const Axis axis = AxisOn(grid);
+  Vector values(axis.size());
+  for (Index missing = 0; missing < axis.size(); ++missing) {
+    std::vector<double> positions(grid.positions().begin(), grid.positions().end());
+    positions.erase(positions.begin() + missing);
+    EXPECT_FALSE(*ResampleIfComplete(CurveOn(Grid(positions), Wave), axis, values)) << missing;
+  }
+  EXPECT_FALSE(*ResampleIfComplete(CurveOn(UnevenGrid(15), Wave), axis, values));
+  EXPECT_TRUE(*ResampleIfComplete(CurveOn(UnevenGrid(27), Wave), axis, values));
+}
+
+TEST(Readings, AreThePointsOnTheAxisInItsUnitsWithTheirNearestRows) {
+  const Axis axis =
+      *Axis::Create({"", EvenGrid(11, 0, 10), Grid({0, 1, 2, 8, 9, 10}), false, {"", "ohm"}});
+  const Curve curve{"", Grid({12, 8.6, 5, 2.4, -1}), {1, 2, 3, 4, 5}, {"", "mohm"}};
+  EXPECT_THAT(*ReadingsOf(curve, axis), testing::ElementsAre(testing::FieldsAre(2, 0.24, 0.004),
+                                                             testing::FieldsAre(4, 0.86, 0.002)));
 }
 
 absl::StatusOr<CommonAxis> Common(const std::vector<Grid>& grids, const RangeFilter& filter = {}) {
@@ -72,13 +92,31 @@ TEST(ChooseAxis, ExcludedRangesSplitTheAxisAndCarryNoWeight) {
   EXPECT_TRUE(common.axis.weights().isApprox(Vector{{1, 2, 1, 1, 2, 1}} / 8));
 }
 
-TEST(ChooseAxis, CutsToWhatAllSamplesCoverAndSaysSo) {
-  const Grid usual = EvenGrid(11, 0, 10);
-  ASSERT_OK_AND_ASSIGN(const CommonAxis common, Common({usual, EvenGrid(30, 2, 10), usual}));
-  EXPECT_EQ(common.axis.definition().used, EvenGrid(9, 2, 10));
-  EXPECT_THAT(common.note, testing::HasSubstr("sample \"2\""));
-  EXPECT_TRUE(Refused(Common({usual, usual, EvenGrid(9, 8, 10)}), "such as \"3\""));
-  EXPECT_TRUE(Refused(Common({usual}, {.keep = {{20, 30}}}), "runs from 0 to 10"));
+TEST(ChooseAxis, KeepsTheWholeGridBesideShortSamplesAndCommonSubsets) {
+  const Grid whole = EvenGrid(11, 0, 10);
+  const Grid few({2, 5});
+  EXPECT_EQ(Common({whole, EvenGrid(30, 2, 10), whole, whole})->axis.definition().used, whole);
+  EXPECT_EQ(Common({few, few, few, few, whole, whole, whole})->axis.definition().used, whole);
+  EXPECT_TRUE(Refused(Common({whole}, {.keep = {{20, 30}}}), "runs from 0 to 10"));
+}
+
+TEST(ChooseAxis, CutsWhatHardlyAnySampleReachesAndSaysSo) {
+  ASSERT_OK_AND_ASSIGN(const CommonAxis common,
+                       Common({EvenGrid(21, 0, 20), EvenGrid(11, 0.1, 10), EvenGrid(11, 0, 9.9),
+                               EvenGrid(11, 0, 9.8)}));
+  EXPECT_EQ(common.axis.definition().used, EvenGrid(11, 0, 10));
+  EXPECT_THAT(common.note, testing::HasSubstr("cut to 0 to 10"));
+}
+
+TEST(ChooseAxis, TakesATablesColumnsOrEvenStepsForSparseSamples) {
+  std::vector<Grid> cells;
+  std::vector<Grid> times;
+  for (int i = 0; i < 40; ++i) {
+    cells.push_back(Grid({1.0 * (i % 20), 1.0 * ((i + 1 + i / 20) % 20)}));
+    times.push_back(Grid({std::sqrt(i), 10 - std::sqrt(i) / 2}));
+  }
+  EXPECT_EQ(Common(cells)->axis.size(), 20);
+  EXPECT_EQ(Common(times)->axis.definition().listed, EvenGrid(51, 0, 10));
 }
 
 }  // namespace

@@ -32,6 +32,14 @@ TEST(TwoColumns, DamageIsRefusedNotSkipped) {
   EXPECT_THAT(Converted("850,1\n852,2\n852,3\n"), HasSubstr("twice"));
 }
 
+TEST(SampleRows, WithEmptyCellsAreNeverTakenForTheHeaderOrTheAxis) {
+  EXPECT_EQ(Converted("a@1,a@2,a@3,a@4,a@5\n,7,2,9,4\n5,3,8,1,6\n2,6,1,7,\n"),
+            "id,a@1,a@2,a@3,a@4,a@5\n1,,7,2,9,4\n2,5,3,8,1,6\n3,2,6,1,7,\n");
+  ASSERT_OK_AND_ASSIGN(const auto sparse, Read("850,852,854,856\n,,5,\n,7,,\n3,,,\n,,,4\n,2,,1\n"));
+  ASSERT_EQ(sparse.size(), 5);
+  EXPECT_EQ(sparse[4].sample.curves.at(0).grid, Grid({852, 856}));
+}
+
 TEST(SampleColumns, GiveTheTransposedTable) {
   constexpr char kClean[] = "id,acid,850,852\na,0.4,1,3\nb,0.5,2,4\n";
   EXPECT_EQ(Converted(SampleFile("columns.tsv")), kClean);

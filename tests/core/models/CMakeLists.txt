@@ -3,6 +3,7 @@ curvegp_test(models
     every_family_test.cc
     explain_test.cc
     fgam_test.cc
+    partial_test.cc
     scale_test.cc
     train_test.cc
     trust_test.cc

@@ -1,7 +1,7 @@
 // What must hold of every family.
 #include "curvegp/core/models/families/family.h"
 #include "curvegp/core/store/model_file.h"
-#include "tests/core/models/datasets.h"
+#include "tests/core/models/partial_curves.h"
 
 namespace curvegp {
 namespace {
@@ -15,6 +15,11 @@ TEST_P(EveryFamily, LearnsFromSpectraWithHonestIntervals) {
   // Fat varies by about 12, and says little about a spectrum's length.
   EXPECT_LT(score.rmse, GetParam() == "length" ? 13 : 1.5);
   EXPECT_GT(score.coverage, 0.88);
+}
+
+TEST_P(EveryFamily, CoversFromFivePointsOfAHundred) {
+  const Model model = MustTrain(Meat(80, 1), Quick(GetParam(), "snv"));
+  EXPECT_GT(ScoreOn(model, Thinned(Meat(100, 2), 5)).coverage, 0.88);
 }
 
 TEST_P(EveryFamily, TakesTwoCurvesCovariatesAndTwoTargets) {
@@ -37,7 +42,7 @@ TEST_P(EveryFamily, TakesTwoCurvesCovariatesAndTwoTargets) {
 
 TEST_P(EveryFamily, AnswersDoNotDependOnTheBatchOrOnSaving) {
   const Model model = MustTrain(Meat(30, 1), Quick(GetParam(), "snv+d1"));
-  Dataset test = Meat(45, 2);
+  Dataset test = Thinned(Meat(45, 2), 60, 4);
   test.samples[3].curves[0].values[50] += 1;
   const std::vector<Prediction> together = MustPredict(model, test.samples);
   std::vector<Prediction> alone;

@@ -36,15 +36,15 @@ def test_calls_in_flight_together_get_what_each_gets_alone(serve, costly, curves
 
 def test_bad_samples_fail_alone_and_name_their_cause(stub, curves, first):
     request = predict_request("fat", [curves[0], curves[1][:-1], [math.nan] * len(curves[0])])
-    request.samples.add(id="short").curves.add(grid=[850, 852, 854], values=[1, 2, 3])
+    request.samples.add(id="off").curves.add(grid=[450, 452, 454], values=[1, 2, 3])
     request.samples.add()
     request.samples.add().curves.add(values=[0] * 1_000_001)
     good, *bad = stub.Predict(request).results
     assert good.prediction.targets[0].estimate.mean == first.means[0]
     assert [result.error.code for result in bad] == [3] * 5
-    for result, cause in zip(bad, ["100", "nan", "854", "curve", "1000000"], strict=True):
+    for result, cause in zip(bad, ["100", "nan", "454", "no measured point", "1000000"], strict=True):
         assert cause in result.error.message.lower()
-    assert bad[2].id == "short"
+    assert bad[2].id == "off"
 
 
 @pytest.mark.parametrize(

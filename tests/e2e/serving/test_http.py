@@ -39,6 +39,17 @@ def test_rest_gives_the_numbers_of_local_prediction(address, curves, first):
     assert (reply.json()["id"], reply.json()["model_version"]) == ("7", "1")
 
 
+def test_each_sample_may_have_a_few_points_of_its_own(address, curves, first):
+    points = numpy.array([[5, 40, 60, 90], [0, 30, 45, 100]])
+    values = numpy.take_along_axis(numpy.array(curves[:2]), points, axis=1)
+    inputs = [tensor("curve", values.tolist()), tensor("curve_grid", (850 + 2 * points).tolist())]
+    partial = outputs(fetch(address, INFER, {"inputs": inputs}))
+    complete = outputs(fetch(address, INFER, {"inputs": [tensor("curve", curves[:2])]}))
+    for i in range(2):
+        assert partial["stddev"][i] > complete["stddev"][i]
+        assert abs(partial["mean"][i] - first.means[i]) < 4 * partial["stddev"][i]
+
+
 def test_takes_covariates_a_grid_a_level_and_a_choice_of_outputs(server, address, curves):
     request = predict_request("rich", curves[:2], level=0.5)
     for sample, protein in zip(request.samples, [17, 19], strict=True):

@@ -1,0 +1,137 @@
+#include "curvegp/core/models/training/curve_table.h"
+
+#include <algorithm>
+
+#include "curvegp/core/curves/gappy_fit.h"
+#include "curvegp/core/models/train.h"
+#include "curvegp/core/models/training/folds.h"
+#include "curvegp/core/status.h"
+
+namespace curvegp {
+namespace {
+
+// With this share of the samples complete, the rest would add little to the distribution.
+constexpr double kNearlyAll = 0.9;
+// Partial samples are fitted many times over, so fewer of them are used when they are long.
+constexpr Index kMostGappy = 2000;
+constexpr Index kFewestGappy = 200;
+constexpr Index kMostGappyPoints = 400'000;
+constexpr Index kBlocks = 12;
+
+std::vector<std::string> CurveNames(std::span<const Sample* const> samples) {
+  const auto curves = [](const Sample* sample) { return sample->curves.size(); };
+  std::vector<std::string> names;
+  for (const Curve& curve : std::ranges::max(samples, {}, curves)->curves) {
+    names.push_back(curve.name);
+  }
+  return names;
+}
+
+// Repeats usually follow each other, so without labels whole runs of rows are held out.
+std::vector<Index> LabelsOf(const RowList& rows, std::span<const Index> labels) {
+  std::vector<Index> chosen;
+  if (!labels.empty()) {
+    for (const Index row : rows) chosen.push_back(labels[row]);
+    if (std::ranges::min(chosen) != std::ranges::max(chosen)) return chosen;
+  }
+  chosen = AllRows(std::ssize(rows));
+  for (Index& label : chosen) label = label * kBlocks / std::ssize(rows);
+  return chosen;
+}
+
+// Whether the sample is complete.
+absl::StatusOr<bool> ReadColumn(const Layout& layout, const Sample& sample,
+                                Eigen::Ref<Vector> column) {
+  CURVEGP_ASSIGN_OR_RETURN(const bool complete, layout.Read(sample, column));
+  if (!complete) {
+    CURVEGP_ASSIGN_OR_RETURN(const Readings readings, layout.ReadingsOf(sample));
+    column.head(layout.points()).setConstant(std::ranges::max(readings, {}, [](const Reading& r) {
+                                               return std::abs(r.value);
+                                             }).value);
+  }
+  if ((column.array().abs() < kLargestValue).all()) return complete;
+  return InvalidArgument("it holds a value beyond {}", kLargestValue);
+}
+
+absl::StatusOr<CurveDistribution> Fit(const Layout& layout, std::span<const Sample* const> samples,
+                                      std::span<const Index> labels, Index most,
+                                      const CurveTable& table) {
+  RowList rows = AllRows(std::ssize(samples));
+  RowList complete = rows;
+  std::erase_if(complete, [&](Index i) { return table.fit.partial[i] != nullptr; });
+  if (std::ssize(complete) >= kFittedCurves ||
+      static_cast<double>(complete.size()) >= kNearlyAll * static_cast<double>(rows.size())) {
+    rows = Thin(complete, most);
+    return FitDistribution(layout, table.inputs(Eigen::seqN(0, layout.points()), rows),
+                           LabelsOf(rows, labels));
+  }
+  // Complete samples say the most, so they come first.
+  const Index room = std::clamp(kMostGappyPoints / layout.points(), kFewestGappy, kMostGappy);
+  std::erase_if(rows, [&](Index i) { return table.fit.partial[i] == nullptr; });
+  complete = Thin(complete, room / 2);
+  rows = Thin(rows, room - std::ssize(complete));
+  rows.insert(rows.end(), complete.begin(), complete.end());
+  std::ranges::sort(rows);
+  std::vector<Readings> readings;
+  for (const Index row : rows) {
+    CURVEGP_ASSIGN_OR_RETURN(readings.emplace_back(), layout.ReadingsOf(*samples[row]));
+  }
+  return FitGappyDistribution(layout, readings, LabelsOf(rows, labels));
+}
+
+}  // namespace
+
+absl::StatusOr<Layout> ChooseLayout(std::span<const Sample* const> samples,
+                                    std::vector<std::string> curves,
+                                    const std::vector<std::string>& covariates,
+                                    const RangeFilter& ranges, std::vector<std::string>& notes) {
+  const bool named = !curves.empty();
+  if (!named) curves = CurveNames(samples);
+  if (curves.empty()) return InvalidArgument("the samples have no curves");
+  std::vector<Axis> axes;
+  for (const std::string& name : curves) {
+    CURVEGP_ASSIGN_OR_RETURN(CommonAxis common,
+                             ChooseAxis(samples, name, curves.size() == 1 && !named, ranges));
+    axes.push_back(std::move(common.axis));
+    if (!common.note.empty()) notes.push_back(std::move(common.note));
+  }
+  Layout layout(std::move(axes), covariates);
+  if (layout.points() > kMaxModelPoints) {
+    return InvalidArgument(
+        "the curves have {} points, over the limit of {}. Keep a narrower range.", layout.points(),
+        kMaxModelPoints);
+  }
+  return layout;
+}
+
+Completion CurveFit::CompletionOf(const Layout& layout, Index column) const {
+  return {distribution, layout, layout.ReadingsOf(*partial[column]).value_or(Readings())};
+}
+
+absl::StatusOr<CurveTable> ReadCurves(const Layout& layout, std::span<const Sample* const> samples,
+                                      std::span<const Index> labels, Index most) {
+  const Index count = std::ssize(samples);
+  CurveTable table;
+  table.inputs.resize(layout.size(), count);
+  table.fit.misfits.setZero(count);
+  for (Index i = 0; i < count; ++i) {
+    const absl::StatusOr<bool> complete = ReadColumn(layout, *samples[i], table.inputs.col(i));
+    if (!complete.ok())
+      return Within(fmt::format("sample \"{}\"", samples[i]->id), complete.status());
+    table.fit.partial.push_back(*complete ? nullptr : samples[i]);
+  }
+  CURVEGP_ASSIGN_OR_RETURN(table.fit.distribution, Fit(layout, samples, labels, most, table));
+  if (table.fit.distribution.smooths) table.fit.partial.assign(samples.begin(), samples.end());
+  for (Index i = 0; i < count; ++i) {
+    if (!table.fit.partial[i]) continue;
+    const Completion completion = table.fit.CompletionOf(layout, i);
+    table.inputs.col(i).head(layout.points()) = completion.Mean();
+    table.fit.misfits[i] = completion.Misfit();
+  }
+  if (!table.inputs.allFinite()) {
+    return InvalidArgument("the curves' missing points cannot be inferred. Check their units.");
+  }
+  return table;
+}
+
+}  // namespace curvegp

@@ -1,0 +1,60 @@
+#include "curvegp/wire/components.h"
+
+#include "curvegp/core/models/components.h"
+#include "curvegp/core/status.h"
+#include "curvegp/wire/samples.h"
+
+namespace curvegp::wire {
+namespace {
+
+Index MostCells(const v1::ComponentsRequest& request) {
+  return (Index{1} << 23) + static_cast<Index>(request.ByteSizeLong()) / 2;
+}
+
+void Write(const VectorView& values, google::protobuf::RepeatedField<double>* field) {
+  field->Add(values.data(), values.data() + values.size());
+}
+
+void Write(const curvegp::Components::Curve& curve, v1::CurveComponents& message) {
+  message.set_name(curve.name);
+  Write(AsVector(curve.grid.positions()), message.mutable_grid());
+  Write(curve.mean, message.mutable_mean());
+  for (const auto function : curve.functions.colwise()) {
+    Write(function, message.add_functions()->mutable_values());
+  }
+  message.set_noise_variance(curve.noise_variance);
+}
+
+}  // namespace
+
+// Fitting holds a few copies of the completed curves.
+size_t ComponentsMemory(const v1::ComponentsRequest& request) {
+  return 4 * sizeof(double) * MostCells(request);
+}
+
+absl::Status Components(const v1::ComponentsRequest& request, v1::ComponentsResponse& response) {
+  SampleReader reader;
+  std::vector<Sample> samples;
+  for (const v1::Sample& message : request.samples()) {
+    CURVEGP_ASSIGN_OR_RETURN(samples.emplace_back(), reader.Read(message));
+    samples.back().id = message.id().empty() ? std::to_string(samples.size()) : message.id();
+  }
+  CURVEGP_ASSIGN_OR_RETURN(
+      const curvegp::Components found,
+      FindComponents(samples, {.curves = {request.curves().begin(), request.curves().end()},
+                               .count = request.count(),
+                               .most_cells = MostCells(request)}));
+  for (const auto& curve : found.curves) Write(curve, *response.add_curves());
+  Write(found.eigenvalues, response.mutable_eigenvalues());
+  Write(found.shares, response.mutable_shares());
+  for (int i = 0; i < request.samples_size(); ++i) {
+    v1::SampleScores& scores = *response.add_scores();
+    scores.set_id(request.samples(i).id());
+    Write(found.scores.col(i), scores.mutable_values());
+  }
+  response.set_smoothed(found.smoothed);
+  response.mutable_notes()->Add(found.notes.begin(), found.notes.end());
+  return absl::OkStatus();
+}
+
+}  // namespace curvegp::wire
