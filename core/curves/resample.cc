@@ -34,9 +34,11 @@ absl::Status CheckValues(const Curve& curve, const Grid& grid) {
     return InvalidArgument("it has {} values and no grid, but the model's grid has {} points",
                            curve.values.size(), grid.size());
   }
-  if (AsVector(curve.values).allFinite()) return absl::OkStatus();
+  // A sum is the quickest test, but may also overflow.
+  if (std::isfinite(AsVector(curve.values).sum())) return absl::OkStatus();
   const auto bad =
       std::ranges::find_if_not(curve.values, [](double x) { return std::isfinite(x); });
+  if (bad == curve.values.end()) return absl::OkStatus();
   return InvalidArgument("its value at {} is {}. Leave a missing point out of the grid.",
                          grid[bad - curve.values.begin()], std::isnan(*bad) ? "NaN" : "infinite");
 }
@@ -99,7 +101,9 @@ absl::StatusOr<bool> ResampleIfComplete(const Curve& curve, const Axis& axis,
   CURVEGP_ASSIGN_OR_RETURN(const UnitChanges changes, Check(curve, axis.definition()));
   if (curve.values.empty()) return false;
   if (curve.grid.empty() || (changes.along.identity() && curve.grid == axis.definition().listed)) {
-    for (Index i = 0; i < axis.size(); ++i) resampled[i] = curve.values[axis.listed_indices()[i]];
+    const double* values = curve.values.data();
+    std::ranges::transform(axis.listed_indices(), resampled.data(),
+                           [values](Index listed) { return values[listed]; });
   } else {
     CURVEGP_ASSIGN_OR_RETURN(const Knots knots, SortedKnots(curve, changes.along, axis));
     if (!Interpolate(knots, axis, resampled)) return false;

@@ -29,8 +29,11 @@ struct Statistics {
 
 Statistics Measure(const CurveDistribution& distribution, const PackedMatrix& components,
                    const Matrix& inputs) {
-  Matrix scaled = inputs.topRows(distribution.center.size()).colwise() - distribution.center;
-  scaled.array().colwise() *= distribution.scale.array();
+  Matrix scaled(distribution.center.size(), inputs.cols());
+  for (Index j = 0; j < inputs.cols(); ++j) {
+    scaled.col(j) =
+        (inputs.col(j).head(scaled.rows()) - distribution.center).cwiseProduct(distribution.scale);
+  }
   const Matrix scores = components * scaled;
   const auto variances = distribution.variances.head(scores.rows());
   Statistics statistics{Vector(inputs.cols()), Vector(inputs.cols())};
