@@ -10,14 +10,13 @@ namespace {
 constexpr int kSplitBatchAttempts = 3;
 
 // The index past the last sample of each call.
-std::vector<int> PartEnds(const v1::PredictRequest& request, const ClientOptions& options) {
+std::vector<int> PartEnds(const v1::PredictRequest& request, int most_samples, size_t most_bytes) {
   std::vector<int> ends;
   int count = 0;
   size_t bytes = 0;
   for (int i = 0; i < request.samples_size(); ++i) {
     const size_t size = request.samples(i).ByteSizeLong();
-    if (count > 0 &&
-        (count >= options.max_samples_per_call || bytes + size > options.max_bytes_per_call)) {
+    if (count > 0 && (count >= most_samples || bytes + size > most_bytes)) {
       ends.push_back(i);
       count = 0;
       bytes = 0;
@@ -58,6 +57,16 @@ absl::StatusOr<v1::PredictResponse> PredictInParts(const Channel& channel,
   return whole;
 }
 
+absl::StatusOr<v1::PredictResponse> PredictFromOneVersion(const Channel& channel,
+                                                          const v1::PredictRequest& request,
+                                                          const std::vector<int>& ends) {
+  if (ends.size() == 1) return channel.Call(&Stub::Predict, request);
+  for (int attempt = 1;; ++attempt) {
+    absl::StatusOr<v1::PredictResponse> response = PredictInParts(channel, request, ends);
+    if (!absl::IsAborted(response.status()) || attempt == kSplitBatchAttempts) return response;
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<Client> Client::Connect(const std::string& address, const ClientOptions& options) {
@@ -66,11 +75,11 @@ absl::StatusOr<Client> Client::Connect(const std::string& address, const ClientO
 }
 
 absl::StatusOr<v1::PredictResponse> Client::Predict(const v1::PredictRequest& request) const {
-  const std::vector<int> ends = PartEnds(request, channel_->options());
-  if (ends.size() == 1) return channel_->Call(&Stub::Predict, request);
-  for (int attempt = 1;; ++attempt) {
-    absl::StatusOr<v1::PredictResponse> response = PredictInParts(*channel_, request, ends);
-    if (!absl::IsAborted(response.status()) || attempt == kSplitBatchAttempts) return response;
+  // Only the server knows how large its answers are, and it refuses before it works.
+  for (int most = channel_->options().max_samples_per_call;; most /= 2) {
+    const std::vector<int> ends = PartEnds(request, most, channel_->options().max_bytes_per_call);
+    absl::StatusOr<v1::PredictResponse> response = PredictFromOneVersion(*channel_, request, ends);
+    if (!absl::IsOutOfRange(response.status()) || most <= 1) return response;
   }
 }
 

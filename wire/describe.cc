@@ -24,6 +24,9 @@ void Write(const TargetInfo& target, v1::TargetDescription& message) {
   message.set_transform(target.transform);
   message.set_method(target.method);
   message.set_held_out_rmse(target.held_out_rmse);
+  message.mutable_classes()->Assign(target.classes.begin(), target.classes.end());
+  message.set_held_out_error_rate(target.held_out_error_rate);
+  Copy(target.grid.positions(), message.mutable_grid());
   for (const CandidateInfo& candidate : target.candidates) {
     if (candidate.weight == 0) continue;
     v1::MemberDescription& member = *message.add_members();
@@ -31,6 +34,7 @@ void Write(const TargetInfo& target, v1::TargetDescription& message) {
     member.set_preprocessing(candidate.preprocessing);
     member.set_kernel(candidate.kernel);
     member.set_weight(candidate.weight);
+    if (!target.latents.empty()) member.set_latent(target.latents[candidate.latent]);
   }
 }
 
@@ -69,6 +73,7 @@ void Write(const MemberExplanation& member, v1::MemberExplanation& message) {
   message.set_family(member.family);
   message.set_preprocessing(member.preprocessing);
   message.set_weight(member.weight);
+  message.set_latent(member.latent);
   for (const Profile& profile : member.profiles) Write(profile, *message.add_profiles());
   for (const Surface& surface : member.surfaces) Write(surface, *message.add_surfaces());
 }

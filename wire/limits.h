@@ -7,6 +7,8 @@ namespace curvegp::wire {
 
 inline constexpr size_t kMaxSamples = 100'000;
 inline constexpr size_t kMaxPointsPerCurve = 1'000'000;
+// Of the curves that are predicted, over all samples.
+inline constexpr size_t kMaxAnsweredPoints = 4'000'000;
 // Curves and covariates of one sample, or tensors of one request.
 inline constexpr size_t kMaxInputs = 4096;
 // Two bytes on the wire can become a hundred in memory, so size alone is no bound.

@@ -10,7 +10,7 @@
 namespace curvegp::wire {
 namespace {
 
-// What handling a sample and resampling a point cost, counted as multiplications.
+// What handling a sample and resampling or answering a point cost, counted as multiplications.
 constexpr size_t kSampleCost = 10'000;
 constexpr size_t kPointCost = 50;
 
@@ -23,17 +23,68 @@ size_t SampleCost(const Model& model, const v1::Sample& sample) {
   return PredictCost(model, 1, points);
 }
 
+// Of the curves that it predicts for one sample.
+size_t AnsweredPoints(const Model& model) {
+  size_t points = 0;
+  for (const TargetInfo& target : model.info().targets) points += target.grid.size();
+  return points;
+}
+
+absl::Status CheckAnswerSize(const Model& model, size_t samples) {
+  const size_t points = AnsweredPoints(model);
+  if (samples * points <= kMaxAnsweredPoints) return absl::OkStatus();
+  return Error(absl::StatusCode::kOutOfRange,
+               "each answer has {} points, so a call takes up to {} samples, not {}. Split it.",
+               points, kMaxAnsweredPoints / points, samples);
+}
+
+void WriteAnswer(const Estimate& estimate, v1::Estimate& message) {
+  message.set_mean(estimate.mean);
+  message.set_stddev(estimate.stddev);
+  message.set_lower(estimate.lower);
+  message.set_upper(estimate.upper);
+  message.set_latent_stddev(estimate.latent_stddev);
+}
+
+void WriteAnswer(const Classification& answer, const TargetInfo& target,
+                 v1::Classification& message) {
+  message.set_label(target.classes[answer.label]);
+  for (size_t c = 0; c < target.classes.size(); ++c) {
+    (*message.mutable_probabilities())[target.classes[c]] = answer.probabilities[c];
+  }
+}
+
+void WriteAnswer(const CurveEstimate& curve, const TargetInfo& target, v1::CurveEstimate& message) {
+  const auto write = [&](double Estimate::*field, google::protobuf::RepeatedField<double>* values) {
+    values->Reserve(static_cast<int>(curve.size()));
+    for (const Estimate& estimate : curve) values->AddAlreadyReserved(estimate.*field);
+  };
+  message.mutable_grid()->Assign(target.grid.positions().begin(), target.grid.positions().end());
+  write(&Estimate::mean, message.mutable_mean());
+  write(&Estimate::stddev, message.mutable_stddev());
+  write(&Estimate::lower, message.mutable_lower());
+  write(&Estimate::upper, message.mutable_upper());
+  write(&Estimate::latent_stddev, message.mutable_latent_stddev());
+}
+
 void WritePrediction(const Prediction& prediction, const ModelInfo& info, v1::Prediction& message) {
-  for (size_t i = 0; i < prediction.estimates.size(); ++i) {
-    v1::TargetPrediction& target = *message.add_targets();
-    target.set_target(info.targets[i].name);
-    const Estimate& estimate = prediction.estimates[i];
-    v1::Estimate& written = *target.mutable_estimate();
-    written.set_mean(estimate.mean);
-    written.set_stddev(estimate.stddev);
-    written.set_lower(estimate.lower);
-    written.set_upper(estimate.upper);
-    written.set_latent_stddev(estimate.latent_stddev);
+  auto estimate = prediction.estimates.begin();
+  auto classification = prediction.classifications.begin();
+  auto curve = prediction.curves.begin();
+  for (const TargetInfo& target : info.targets) {
+    v1::TargetPrediction& written = *message.add_targets();
+    written.set_target(target.name);
+    switch (target.kind) {
+      case TargetKind::kNumber:
+        WriteAnswer(*estimate++, *written.mutable_estimate());
+        break;
+      case TargetKind::kClass:
+        WriteAnswer(*classification++, target, *written.mutable_classification());
+        break;
+      case TargetKind::kCurve:
+        WriteAnswer(*curve++, target, *written.mutable_curve());
+        break;
+    }
   }
   v1::Novelty& novelty = *message.mutable_novelty();
   novelty.set_outlier(prediction.novelty.outlier);
@@ -81,7 +132,7 @@ absl::Status CheckBatchSize(size_t samples) {
 
 size_t PredictCost(const Model& model, size_t samples, size_t points) {
   return samples * (kSampleCost + model.PredictionCost(points / std::max<size_t>(samples, 1))) +
-         points * kPointCost;
+         (points + samples * AnsweredPoints(model)) * kPointCost;
 }
 
 size_t PredictCost(const Model& model, const v1::PredictRequest& request) {
@@ -94,6 +145,7 @@ size_t PredictCost(const Model& model, const v1::PredictRequest& request) {
 absl::Status Predict(const Model& model, const v1::PredictRequest& request,
                      v1::PredictResponse& response, const Abandoned& abandoned) {
   CURVEGP_RETURN_IF_ERROR(CheckBatchSize(request.samples_size()));
+  CURVEGP_RETURN_IF_ERROR(CheckAnswerSize(model, request.samples_size()));
   SampleReader reader;
   while (true) {
     CURVEGP_RETURN_IF_ERROR(PredictSlice(model, request, reader, response));

@@ -19,6 +19,7 @@ size_t PredictCost(const Model& model, size_t samples, size_t points);
 size_t PredictCost(const Model& model, const v1::PredictRequest& request);
 
 // Adds one result per sample to `response`; naming the model there is left to the caller.
+// OutOfRange if the predicted curves would be too large.
 absl::Status Predict(const Model& model, const v1::PredictRequest& request,
                      v1::PredictResponse& response, const Abandoned& abandoned = {});
 

@@ -10,6 +10,7 @@ curvegp_program(curvegp
     convert.cc
     coupled.cc
     evaluate.cc
+    evaluation_output.cc
     inspect.cc
     krige.cc
     main.cc
@@ -26,6 +27,7 @@ curvegp_program(curvegp
     site_files.cc
     suggest.cc
     train.cc
+    training_data.cc
     training_flags.cc
   PRIVATE curvegp::client curvegp::core curvegp::report curvegp::wire absl::strings CLI11::CLI11
           nlohmann_json::nlohmann_json)

@@ -4,17 +4,13 @@
 #include <memory>
 
 #include "curvegp/client/cli/command.h"
-#include "curvegp/client/cli/printable.h"
+#include "curvegp/client/cli/evaluation_output.h"
 #include "curvegp/client/cli/progress_bar.h"
 #include "curvegp/client/cli/training_flags.h"
-#include "curvegp/core/formats/csv_writer.h"
 #include "curvegp/core/status.h"
-#include "nlohmann/json.hpp"
 
 namespace curvegp::cli {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 struct EvaluateFlags {
   TrainingFlags training;
@@ -25,61 +21,11 @@ struct EvaluateFlags {
   bool json = false;
 };
 
-struct Measure {
-  const char* key;
-  const char* label;
-  double Metrics::*value;
-};
-
-constexpr Measure kMeasures[] = {
-    {"rmse", "RMSE", &Metrics::rmse},
-    {"bias", "bias", &Metrics::bias},
-    {"r2", "R2", &Metrics::r2},
-    {"rpd", "RPD", &Metrics::rpd},
-    {"coverage", "coverage of the 95% interval", &Metrics::coverage},
-    {"log_predictive_probability", "log predictive probability",
-     &Metrics::log_predictive_probability},
-};
-
-void PrintTable(const Evaluation& evaluation) {
-  for (const TargetEvaluation& target : evaluation.targets) {
-    fmt::print("{}: {} samples, {}\n", Printable(target.name), target.outcomes.size(),
-               evaluation.folds > 1 ? fmt::format("{} folds", evaluation.folds) : "test set");
-    fmt::print("  {:<30}{:>12}{:>16}\n", "", "model", "mean baseline");
-    for (const Measure& measure : kMeasures) {
-      fmt::print("  {:<30}{:>12.4g}{:>16.4g}\n", measure.label, target.model.*measure.value,
-                 target.baseline.*measure.value);
-    }
-  }
-}
-
-void PrintJson(const Evaluation& evaluation) {
-  Json json = {{"folds", evaluation.folds}};
-  for (const TargetEvaluation& target : evaluation.targets) {
-    Json entry = {{"target", target.name}, {"samples", target.outcomes.size()}};
-    for (const Measure& measure : kMeasures) entry[measure.key] = target.model.*measure.value;
-    for (const Measure& measure : kMeasures) {
-      entry["baseline"][measure.key] = target.baseline.*measure.value;
-    }
-    json["targets"].push_back(entry);
-  }
-  fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
-}
-
 absl::Status WritePredictions(const Evaluation& evaluation, const Dataset& tested,
                               const std::string& path) {
   std::FILE* file = std::fopen(path.c_str(), "w");
   if (file == nullptr) return absl::ErrnoToStatus(errno, "cannot write " + path);
-  CsvWriter csv(file);
-  csv.Header({"id", "target", "reference", "mean", "stddev", "lower", "upper", "outlier", "fold"});
-  for (const TargetEvaluation& target : evaluation.targets) {
-    for (const Outcome& outcome : target.outcomes) {
-      const Estimate& estimate = outcome.estimate;
-      csv.Text(tested.samples[outcome.sample].id).Text(target.name).Number(outcome.reference);
-      csv.Number(estimate.mean).Number(estimate.stddev).Number(estimate.lower);
-      csv.Number(estimate.upper).Number(outcome.outlier).Number(outcome.fold).EndRow();
-    }
-  }
+  WriteOutcomes(evaluation, tested, file);
   const bool failed = std::ferror(file) != 0;
   if (std::fclose(file) != 0 || failed) return absl::ErrnoToStatus(errno, "cannot write " + path);
   return absl::OkStatus();
@@ -99,16 +45,14 @@ absl::Status Run(const EvaluateFlags& flags) {
   for (const auto& inputs : {training.paths, flags.test, {training.references}}) {
     CURVEGP_RETURN_IF_ERROR(CheckNotAnInput(flags.predictions, inputs));
   }
-  CURVEGP_ASSIGN_OR_RETURN(const Dataset data, training.Read(training.paths));
-  Dataset test;
-  if (!flags.test.empty()) {
-    CURVEGP_ASSIGN_OR_RETURN(test, training.Read(flags.test, /*grouped=*/false));
-  }
-  CURVEGP_ASSIGN_OR_RETURN(const Evaluation evaluation, Evaluate(flags, data, test));
+  CURVEGP_ASSIGN_OR_RETURN(const TrainingData data,
+                           ReadTrainingData(training, training.options.covariates, flags.test));
+  CURVEGP_ASSIGN_OR_RETURN(const Evaluation evaluation, Evaluate(flags, data.training, data.test));
   PrintNotes(evaluation.notes);
   (flags.json ? PrintJson : PrintTable)(evaluation);
   if (flags.predictions.empty()) return absl::OkStatus();
-  return WritePredictions(evaluation, flags.test.empty() ? data : test, flags.predictions);
+  return WritePredictions(evaluation, flags.test.empty() ? data.training : data.test,
+                          flags.predictions);
 }
 
 }  // namespace

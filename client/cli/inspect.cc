@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <memory>
 
 #include "curvegp/client/cli/command.h"
@@ -18,28 +17,46 @@ struct InspectFlags {
   bool json = false;
 };
 
-double Coverage(const TargetInfo& target) {
-  const auto held = std::ranges::count_if(target.held_out, [](const HeldOutSample& sample) {
-    return sample.lower <= sample.reference && sample.reference <= sample.upper;
-  });
-  return static_cast<double>(held) /
-         static_cast<double>(std::max<size_t>(target.held_out.size(), 1));
+void PrintSummary(const TargetInfo& target) {
+  fmt::print("\ntarget \"{}\": {} distinct samples, ", Printable(target.name), target.samples);
+  if (target.kind == TargetKind::kClass) {
+    fmt::print("classes {}\n", Printable(fmt::to_string(fmt::join(target.classes, ", "))));
+    fmt::print("  held-out error rate {:.1f}%; the mean stated probability is {:.1f}%\n",
+               100 * target.held_out_error_rate, 100 * target.held_out_confidence);
+    return;
+  }
+  if (target.kind == TargetKind::kCurve) {
+    fmt::print("a curve of {} points, {:g} to {:g}, ", target.grid.size(), target.grid[0],
+               target.grid.positions().back());
+  }
+  fmt::print("transform {}\n", Printable(target.transform));
+  fmt::print("  held-out RMSE {:.4g}; the 95% interval holds {:.1f}%\n", target.held_out_rmse,
+             100 * target.held_out_coverage);
 }
 
-void PrintTarget(const TargetInfo& target) {
-  fmt::print("\ntarget \"{}\": {} distinct samples, transform {}\n", Printable(target.name),
-             target.held_out.size(), Printable(target.transform));
-  fmt::print("  held-out RMSE {:.4g}; the 95% interval holds {:.1f}%\n", target.held_out_rmse,
-             100 * Coverage(target));
-  fmt::print("  {}\n\n", Printable(target.method));
+void PrintCandidates(const TargetInfo& target, size_t latent) {
   constexpr std::string_view kRow = "  {:>7}  {:<7} {:<18} {:>13} {:>10}\n";
   fmt::print(kRow, "weight", "family", "preprocessing", "held-out RMSE", "-log p");
   for (const CandidateInfo& tried : target.candidates) {
+    if (tried.latent != latent) continue;
     fmt::print(kRow, tried.weight > 0 ? fmt::format("{:.2f}", tried.weight) : "dropped",
                Printable(tried.family), Printable(tried.preprocessing),
                fmt::format("{:.4g}", tried.held_out_rmse),
                fmt::format("{:.1f}", tried.negative_log_likelihood));
     if (tried.weight > 0) fmt::print("{:11}{}\n", "", Printable(tried.kernel));
+  }
+}
+
+void PrintTarget(const TargetInfo& target) {
+  PrintSummary(target);
+  fmt::print("  {}\n", Printable(target.method));
+  if (target.latents.empty()) {
+    fmt::print("\n");
+    PrintCandidates(target, 0);
+  }
+  for (size_t latent = 0; latent < target.latents.size(); ++latent) {
+    fmt::print("\n  {}:\n", Printable(target.latents[latent]));
+    PrintCandidates(target, latent);
   }
   for (const HeldOutSample& sample : target.held_out) {
     if (!sample.suspect) continue;
@@ -63,13 +80,18 @@ void PrintText(const StoredModel& stored) {
 }
 
 Json ToJson(const TargetInfo& target) {
-  Json json = {{"name", target.name},
-               {"transform", target.transform},
-               {"samples", target.held_out.size()},
-               {"held_out_rmse", target.held_out_rmse},
-               {"held_out_coverage", Coverage(target)},
-               {"method", target.method},
-               {"suspects", Json::array()}};
+  Json json = {{"name", target.name}, {"transform", target.transform}, {"samples", target.samples}};
+  if (target.kind == TargetKind::kClass) {
+    json["classes"] = target.classes;
+    json["held_out_error_rate"] = target.held_out_error_rate;
+    json["held_out_confidence"] = target.held_out_confidence;
+  } else {
+    json["held_out_rmse"] = target.held_out_rmse;
+    json["held_out_coverage"] = target.held_out_coverage;
+  }
+  if (target.kind == TargetKind::kCurve) json["grid"] = target.grid.positions();
+  json["method"] = target.method;
+  json["suspects"] = Json::array();
   for (const HeldOutSample& sample : target.held_out) {
     if (sample.suspect) json["suspects"].push_back(sample.id);
   }
@@ -80,6 +102,7 @@ Json ToJson(const TargetInfo& target) {
                                   {"weight", tried.weight},
                                   {"held_out_rmse", tried.held_out_rmse},
                                   {"negative_log_likelihood", tried.negative_log_likelihood}});
+    if (!target.latents.empty()) json["candidates"].back()["latent"] = target.latents[tried.latent];
   }
   return json;
 }

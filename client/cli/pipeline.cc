@@ -29,8 +29,8 @@ Pipeline::~Pipeline() {
   }
 }
 
-absl::Status Pipeline::Add(Record record) {
-  open_bytes_ += record.RoughBytes();
+absl::Status Pipeline::Add(Record record, size_t more_bytes) {
+  open_bytes_ += record.RoughBytes() + more_bytes;
   open_.push_back(std::move(record));
   if (open_bytes_ < kBatchBytes) return absl::OkStatus();
   return Advance(std::clamp(std::thread::hardware_concurrency(), 4U, 16U));

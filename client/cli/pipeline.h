@@ -26,7 +26,8 @@ class Pipeline {
   ~Pipeline();
 
   // Both give the first error of any Write, after which nothing more is written.
-  absl::Status Add(Record record);
+  // `more_bytes` is what the record grows by when it is prepared.
+  absl::Status Add(Record record, size_t more_bytes = 0);
   absl::Status Finish() { return Advance(0); }
 
  private:

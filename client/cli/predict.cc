@@ -58,7 +58,7 @@ absl::Status Predict(const PredictFlags& flags) {
       [&](std::span<const Record> records) { return Answer(predictor, flags, records, table); });
   absl::Status status = ReadWithProgress(flags, [&](Record record) {
     CURVEGP_RETURN_IF_ERROR(FillCovariates(predictor.description, record));
-    return pipeline.Add(std::move(record));
+    return pipeline.Add(std::move(record), table.rows_per_sample() * sizeof(double));
   });
   // The samples before a fault in a file still get their answers.
   status.Update(pipeline.Finish());
@@ -90,6 +90,8 @@ Command AddPredict(CLI::App& app) {
   command->footer(
       "Writes CSV, a row per sample and target:\n"
       "  id,target,mean,stddev,lower,upper,outlier,t2,q,model,note\n"
+      "A classifier has label,probability in place of the four numbers. A curve has a row for\n"
+      "each point, with the target NAME@POSITION.\n"
       "A sample that fails has empty numbers and a note, and the command then exits with 1.\n\n"
       "Examples:\n"
       "  curvegp predict fat.cgp spectra.csv\n"

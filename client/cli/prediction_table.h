@@ -1,9 +1,10 @@
-// The output of `curvegp predict`: a row per sample and target.
+// The output of `curvegp predict`: a row per sample and target, or point of a curve.
 #pragma once
 
 #include <cstdio>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "curvegp/core/formats/csv_writer.h"
@@ -14,20 +15,25 @@ namespace curvegp::cli {
 
 class PredictionTable {
  public:
-  PredictionTable(const v1::GetModelResponse& model, std::FILE* out) : model_(model), csv_(out) {}
+  PredictionTable(const v1::GetModelResponse& model, std::FILE* out);
 
   // `response` has a result for each record whose status is OK.
   void Add(std::span<const Record> records, const v1::PredictResponse& response);
+
+  size_t rows_per_sample() const { return targets_.size(); }
 
   // An error that counts the failed samples and quotes the first, if there were any.
   absl::Status Outcome() const;
 
  private:
+  void AddHeader();
   void AddAnswer(const Record& record, const v1::Prediction& prediction,
                  const std::string& version);
   void AddFailure(const Record& record, const std::string& reason, const std::string& version);
 
-  const v1::GetModelResponse& model_;
+  bool classifier_;
+  // What the rows of one sample are called.
+  std::vector<std::string> targets_;
   CsvWriter csv_;
   size_t samples_ = 0;
   size_t failures_ = 0;

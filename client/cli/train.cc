@@ -37,13 +37,18 @@ absl::StatusOr<Trained> TrainWithProgress(const Dataset& data, TrainOptions opti
 
 absl::Status Run(const TrainFlags& flags) {
   CURVEGP_RETURN_IF_ERROR(CheckOutput(flags));
-  CURVEGP_ASSIGN_OR_RETURN(const Dataset data, flags.training.Read(flags.training.paths));
-  CURVEGP_ASSIGN_OR_RETURN(const Trained trained, TrainWithProgress(data, flags.training.options));
+  CURVEGP_ASSIGN_OR_RETURN(const TrainingData data,
+                           ReadTrainingData(flags.training, flags.training.options.covariates));
+  CURVEGP_ASSIGN_OR_RETURN(const Trained trained,
+                           TrainWithProgress(data.training, flags.training.options));
   PrintNotes(trained.notes);
   CURVEGP_RETURN_IF_ERROR(SaveModel(trained.model, flags.output));
   for (const TargetInfo& target : trained.model.info().targets) {
-    fmt::print(stderr, "{}: held-out RMSE {:.4g} on {} distinct samples\n", Printable(target.name),
-               target.held_out_rmse, target.held_out.size());
+    fmt::print(stderr, "{}: held-out {} on {} distinct samples\n", Printable(target.name),
+               target.kind == TargetKind::kClass
+                   ? fmt::format("error rate {:.1f}%", 100 * target.held_out_error_rate)
+                   : fmt::format("RMSE {:.4g}", target.held_out_rmse),
+               target.samples);
   }
   fmt::print(stderr, "saved {}\n", Printable(flags.output));
   return absl::OkStatus();

@@ -4,9 +4,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
-#include "curvegp/client/cli/printable.h"
 #include "curvegp/core/curves/preprocessing.h"
-#include "curvegp/core/formats/references.h"
 #include "curvegp/core/models/families/family.h"
 #include "curvegp/core/status.h"
 
@@ -62,7 +60,16 @@ void AddColumns(CLI::App& parser, TrainingFlags& flags) {
     return parser.add_option(flag, names, help)->type_name("NAME")->allow_extra_args(false);
   };
   parser.add_option("data", flags.paths, "Files, folders, or - for standard input")->required();
-  repeatable("--target", flags.targets, "A column to predict; repeat for more")->required();
+  CLI::Option* target =
+      repeatable("--target", flags.targets, "A column to predict; repeat for more");
+  CLI::Option* curve = repeatable("--target-curve", flags.target_curves,
+                                  "A curve to predict, with columns NAME@POSITION");
+  parser.add_flag("--classify", flags.classify, "The targets are classes, not numbers")
+      ->needs(target)
+      ->excludes(curve);
+  parser.parse_complete_callback([target, curve] {
+    if (target->empty() && curve->empty()) throw CLI::RequiredError("--target or --target-curve");
+  });
   parser
       .add_option("--group", flags.group, "A column that names the specimen or cell of each scan")
       ->type_name("NAME");
@@ -142,26 +149,6 @@ void AddFamilyOptions(CLI::App& parser, FamilyOptions& options) {
       ->capture_default_str();
 }
 
-absl::Status Add(Record record, const TrainingFlags& flags, bool grouped, Dataset& data) {
-  CURVEGP_RETURN_IF_ERROR(record.status);
-  bool used = false;
-  for (Target& target : data.targets) {
-    CURVEGP_ASSIGN_OR_RETURN(target.values.emplace_back(), record.Number(target.name));
-    used = used || target.values.back().has_value();
-  }
-  for (const std::string& name : flags.options.covariates) {
-    CURVEGP_ASSIGN_OR_RETURN(const std::optional<double> value, record.Number(name));
-    if (value) record.sample.covariates[name] = *value;
-    if (used && !value)
-      return InvalidArgument("{}: covariate \"{}\" is empty", record.origin, name);
-  }
-  if (grouped && !flags.group.empty()) {
-    CURVEGP_ASSIGN_OR_RETURN(data.groups.emplace_back(), record.Text(flags.group));
-  }
-  data.samples.push_back(std::move(record.sample));
-  return absl::OkStatus();
-}
-
 }  // namespace
 
 void TrainingFlags::AddTo(CLI::App& parser) {
@@ -170,22 +157,6 @@ void TrainingFlags::AddTo(CLI::App& parser) {
   AddModelChoices(parser, options);
   AddFamilyOptions(parser, options.family);
   parser.option_defaults()->group("Options");
-}
-
-absl::StatusOr<Dataset> TrainingFlags::Read(const std::vector<std::string>& files,
-                                            bool grouped) const {
-  Dataset data;
-  for (const std::string& name : targets) data.targets.push_back({name, {}});
-  CURVEGP_ASSIGN_OR_RETURN(const std::vector<std::string> notes,
-                           ReadJoined(files, references, [&](Record record) {
-                             return Add(std::move(record), *this, grouped, data);
-                           }));
-  PrintNotes(notes);
-  return data;
-}
-
-void PrintNotes(const std::vector<std::string>& notes) {
-  for (const std::string& note : notes) fmt::print(stderr, "note: {}\n", Printable(note));
 }
 
 absl::Status CheckNotAnInput(const std::string& output, const std::vector<std::string>& inputs) {

@@ -2,6 +2,7 @@ curvegp_library(formats
   SOURCES
     binary_files.cc
     cells.cc
+    class_labels.cc
     csv_writer.cc
     decoder.cc
     file_reader.cc

@@ -20,6 +20,8 @@ struct Field {
   std::string text = {};
   // Set when the text is a finite number, as this file spells numbers.
   std::optional<double> number = {};
+  // What stood for a missing value, such as NA.
+  std::string placeholder = {};
 };
 
 // One sample of a file. Its covariates are left empty: only the caller knows which fields count.
@@ -34,6 +36,8 @@ struct Record {
   std::vector<std::string> aliases = {};
 
   // Letter case is ignored. NotFound, listing the columns there are, if the file lacks `column`.
+  absl::StatusOr<const Field*> Cell(std::string_view column) const;
+  // The same, and "id" is the sample's.
   absl::StatusOr<std::string> Text(std::string_view column) const;
   // The same; empty for a missing value, and InvalidArgument for text that is not a number.
   absl::StatusOr<std::optional<double>> Number(std::string_view column) const;

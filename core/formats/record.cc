@@ -35,6 +35,10 @@ absl::StatusOr<const Field*> FindField(const Record& record, std::string_view co
 
 }  // namespace
 
+absl::StatusOr<const Field*> Record::Cell(std::string_view column) const {
+  return FindField(*this, column);
+}
+
 absl::StatusOr<std::string> Record::Text(std::string_view column) const {
   const absl::StatusOr<const Field*> field = FindField(*this, column);
   if (field.ok()) return (*field)->text;

@@ -148,7 +148,9 @@ absl::StatusOr<Schema> Schema::Of(std::span<const std::string_view> labels, Numb
 
 Field MakeField(std::string column, std::string_view cell, NumberStyle style) {
   const std::optional<double> number = style.Parse(cell);
-  return {std::move(column), !number && IsMissing(cell) ? "" : UserText(cell), number};
+  if (!number && IsMissing(cell))
+    return {.column = std::move(column), .placeholder = std::string(cell)};
+  return {std::move(column), UserText(cell), number};
 }
 
 }  // namespace curvegp

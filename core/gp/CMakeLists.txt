@@ -14,6 +14,7 @@ curvegp_library(gp
     packed_matrix.cc
     pairs.cc
     posterior.cc
+    probit.cc
     relevance.cc
     simd.cc
   PUBLIC curvegp::base

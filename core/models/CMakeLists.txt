@@ -3,6 +3,7 @@ curvegp_library(models
     assessment.cc
     calibration.cc
     components.cc
+    estimate_scorer.cc
     evaluate.cc
     explain.cc
     families/additive.cc
@@ -19,8 +20,10 @@ curvegp_library(models
     features/integral_map.cc
     features/length_map.cc
     features/projection.cc
+    label_scorer.cc
     member.cc
     model.cc
+    model_info.cc
     novelty.cc
     ranking.cc
     suggestion.cc
@@ -32,16 +35,25 @@ curvegp_library(models
     targets/number_model.cc
     targets/readout.cc
     train.cc
+    training/band.cc
     training/candidate.cc
+    training/choice_training.cc
+    training/class_candidate.cc
+    training/class_training.cc
+    training/class_tree.cc
     training/curve_table.cc
+    training/curve_training.cc
     training/finalists.cc
     training/folds.cc
+    training/number_training.cc
     training/plan.cc
+    training/pooling.cc
     training/repeats.cc
     training/selection.cc
     training/spanning_tree.cc
     training/suspects.cc
     training/table.cc
+    training/target_columns.cc
     training/target_training.cc
     training/vagueness.cc
     training/weighing.cc

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "absl/strings/match.h"
 #include "curvegp/core/curves/completion.h"
 #include "curvegp/core/status.h"
 
@@ -23,10 +24,22 @@ Beliefs MixGuesses(const TargetModel& target, const Beliefs& guesses) {
   return mixed;
 }
 
+// An input without a name would take any lone curve for itself.
+absl::Status CheckNotOnlyAResponse(const ModelInfo& info, const Sample& sample) {
+  for (const TargetInfo& target : info.targets) {
+    if (target.kind == TargetKind::kCurve && sample.curves.size() == 1 &&
+        absl::EqualsIgnoreCase(sample.curves.front().name, target.name)) {
+      return InvalidArgument("its only curve is \"{}\", which the model predicts", target.name);
+    }
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<bool> ReadAsItIs(const ModelParts& parts, const Sample& sample,
                                 Eigen::Ref<Vector> column) {
+  CURVEGP_RETURN_IF_ERROR(CheckNotOnlyAResponse(parts.info, sample));
   CURVEGP_ASSIGN_OR_RETURN(const bool complete, parts.layout.Read(sample, column));
   return complete && !parts.distribution.smooths;
 }

@@ -1,116 +1,70 @@
 #include "curvegp/core/models/evaluate.h"
 
 #include <algorithm>
-#include <cmath>
-#include <numbers>
 
-#include "curvegp/core/curves/spread.h"
 #include "curvegp/core/models/assessment.h"
+#include "curvegp/core/models/scorer.h"
 #include "curvegp/core/models/training/table.h"
 #include "curvegp/core/status.h"
 
 namespace curvegp {
 namespace {
 
-// One target's test rows so far.
-struct Tally {
-  std::vector<Outcome> model;
-  std::vector<Outcome> baseline;
-};
+using Scorers = std::vector<std::unique_ptr<Scorer>>;
 
-Outcome PredictTheMean(const Target& training, Outcome outcome) {
-  constexpr double kHalfWidth = 1.959963984540054;
-  std::vector<double> values;
-  for (const std::optional<double>& value : training.values) {
-    if (value) values.push_back(*value);
+Scorers ScorersFor(const Dataset& test) {
+  Scorers scorers;
+  for (const Target& target : test.targets) {
+    scorers.push_back((target.kind() == TargetKind::kClass ? LabelScorer : EstimateScorer)(target));
   }
-  const Spread spread = SpreadOfRows(AsVector(values).transpose());
-  const double mean = spread.mean[0];
-  const double stddev = spread.stddev[0];
-  const double z = (outcome.reference - mean) / stddev;
-  outcome.estimate = {mean, stddev, mean - kHalfWidth * stddev, mean + kHalfWidth * stddev};
-  outcome.log_density = -z * z / 2 - std::log(stddev * std::sqrt(2 * std::numbers::pi));
-  return outcome;
+  return scorers;
 }
 
-absl::Status Test(const Model& model, const Dataset& training, const Dataset& test, Index row,
-                  int fold, std::vector<Tally>& tallies) {
-  const ModelParts& parts = model.parts();
-  const Sample& sample = test.samples[row];
-  const absl::StatusOr<Assessment> assessment = Assess(parts, sample);
-  if (!assessment.ok()) return Within(fmt::format("sample \"{}\"", sample.id), assessment.status());
-  const bool outlier = assessment->novelty.outlier;
-  for (size_t t = 0; t < tallies.size(); ++t) {
-    const std::optional<double>& reference = test.targets[t].values[row];
-    if (!reference) continue;
-    const auto& number = std::get<NumberModel>(parts.targets[t].kind);
-    const Readout& target = number.readout;
-    const Belief belief = number.BeliefAt(assessment->beliefs[t], 0);
-    const Outcome outcome{static_cast<size_t>(row),
-                          fold,
-                          *reference,
-                          target.Summarize(belief, target.calibration.HalfWidth(kDefaultLevel)),
-                          target.LogDensity(belief, *reference),
-                          outlier};
-    if (!std::isfinite(outcome.estimate.mean + outcome.estimate.upper + outcome.log_density)) {
-      return InvalidArgument(
-          "sample \"{}\" has no finite score: its curve is far from the others, or its \"{}\" is "
-          "outside the transform's range",
-          sample.id, test.targets[t].name);
-    }
-    tallies[t].model.push_back(outcome);
-    tallies[t].baseline.push_back(PredictTheMean(training.targets[t], outcome));
+absl::Status TestSample(const Model& model, const Dataset& test, size_t row, int fold,
+                        const Scorers& scorers) {
+  const auto known = [&](const Target& target) { return target.Known(row); };
+  if (std::ranges::none_of(test.targets, known)) return absl::OkStatus();
+  CURVEGP_ASSIGN_OR_RETURN(const Assessment assessment, Assess(model.parts(), test.samples[row]));
+  for (size_t t = 0; t < scorers.size(); ++t) {
+    if (!known(test.targets[t])) continue;
+    CURVEGP_RETURN_IF_ERROR(
+        scorers[t]->Add({row, fold, assessment.novelty.outlier}, assessment.beliefs[t]));
   }
   return absl::OkStatus();
 }
 
-Metrics Measure(const std::vector<Outcome>& outcomes) {
-  const auto mean_of = [&](const auto& term) {
-    double sum = 0;
-    for (const Outcome& outcome : outcomes) sum += term(outcome);
-    return sum / static_cast<double>(outcomes.size());
-  };
-  const auto error = [](const Outcome& o) { return o.estimate.mean - o.reference; };
-  const double center = mean_of([](const Outcome& o) { return o.reference; });
-  const double variance =
-      mean_of([&](const Outcome& o) { return std::pow(o.reference - center, 2); });
-  const double squared_error = mean_of([&](const Outcome& o) { return error(o) * error(o); });
-  const double count = static_cast<double>(outcomes.size());
-  return {.rmse = std::sqrt(squared_error),
-          .bias = mean_of(error),
-          .r2 = 1 - squared_error / variance,
-          .rpd = std::sqrt(variance * count / (count - 1) / squared_error),
-          .coverage = mean_of([](const Outcome& o) {
-            return o.estimate.lower <= o.reference && o.reference <= o.estimate.upper;
-          }),
-          .log_predictive_probability = mean_of([](const Outcome& o) { return o.log_density; })};
+absl::Status Test(const Model& model, const Dataset& training, const Dataset& test,
+                  const RowList& rows, int fold, const Scorers& scorers) {
+  for (size_t t = 0; t < scorers.size(); ++t) {
+    CURVEGP_RETURN_IF_ERROR(scorers[t]->StartFold(model.parts().targets[t], model.info().targets[t],
+                                                  training.targets[t]));
+  }
+  for (const Index row : rows) {
+    const absl::Status status = TestSample(model, test, row, fold, scorers);
+    if (!status.ok()) return Within(fmt::format("sample \"{}\"", test.samples[row].id), status);
+  }
+  return absl::OkStatus();
 }
 
-absl::StatusOr<Evaluation> Conclude(const Dataset& test, std::vector<Tally> tallies,
-                                    Evaluation evaluation) {
-  for (size_t t = 0; t < tallies.size(); ++t) {
-    auto& [outcomes, baseline] = tallies[t];
-    if (std::ranges::adjacent_find(outcomes, std::not_equal_to(), &Outcome::reference) ==
-        outcomes.end()) {
-      return InvalidArgument("the test samples need at least two different values of \"{}\"",
-                             test.targets[t].name);
-    }
-    std::ranges::sort(outcomes, {}, &Outcome::sample);
-    evaluation.targets.push_back(
-        {test.targets[t].name, Measure(outcomes), Measure(baseline), outcomes});
-  }
+absl::StatusOr<Evaluation> Conclude(const Scorers& scorers, Evaluation evaluation) {
+  for (const auto& scorer : scorers) CURVEGP_RETURN_IF_ERROR(scorer->Conclude(evaluation));
   return evaluation;
 }
 
+// Empty if `all` is.
+template <typename Value>
+std::vector<Value> Subset(const std::vector<Value>& all, const RowList& rows) {
+  std::vector<Value> subset;
+  if (all.empty()) return subset;
+  for (const Index row : rows) subset.push_back(all[row]);
+  return subset;
+}
+
 Dataset Subset(const Dataset& data, const RowList& rows) {
-  Dataset subset;
-  for (const Target& target : data.targets) subset.targets.push_back({target.name, {}});
-  for (const Index row : rows) {
-    subset.samples.push_back(data.samples[row]);
-    if (!data.groups.empty()) subset.groups.push_back(data.groups[row]);
-    for (size_t t = 0; t < data.targets.size(); ++t) {
-      subset.targets[t].values.push_back(data.targets[t].values[row]);
-    }
+  Dataset subset{Subset(data.samples, rows), {}, Subset(data.groups, rows)};
+  for (const Target& target : data.targets) {
+    subset.targets.push_back(
+        {target.name, Subset(target.values, rows), target.classes, Subset(target.curves, rows)});
   }
   return subset;
 }
@@ -132,7 +86,7 @@ absl::StatusOr<Evaluation> CrossValidate(const Dataset& data, const TrainOptions
 
   std::vector<Fold> splits = MakeFolds(table.groups, folds > 0 ? folds : std::ssize(table.groups));
   evaluation.folds = static_cast<int>(splits.size());
-  std::vector<Tally> tallies(data.targets.size());
+  const Scorers scorers = ScorersFor(data);
   for (int k = 0; k < evaluation.folds; ++k) {
     for (Index& row : splits[k].training) row = table.sources[row];
     const Dataset training = Subset(data, splits[k].training);
@@ -141,31 +95,25 @@ absl::StatusOr<Evaluation> CrossValidate(const Dataset& data, const TrainOptions
     };
     const absl::StatusOr<Trained> trained = Train(training, each);
     if (!trained.ok()) return Within(fmt::format("fold {}", k + 1), trained.status());
-    for (const Index row : splits[k].test) {
-      CURVEGP_RETURN_IF_ERROR(
-          Test(trained->model, training, data, table.sources[row], k + 1, tallies));
-    }
+    for (Index& row : splits[k].test) row = table.sources[row];
+    CURVEGP_RETURN_IF_ERROR(Test(trained->model, training, data, splits[k].test, k + 1, scorers));
   }
-  return Conclude(data, std::move(tallies), std::move(evaluation));
+  return Conclude(scorers, std::move(evaluation));
 }
 
 absl::StatusOr<Evaluation> TrainAndTest(const Dataset& training, const Dataset& test,
                                         const TrainOptions& options) {
-  const auto complete = [&](const Target& target) {
-    return target.values.size() == test.samples.size();
-  };
+  const auto complete = [&](const Target& target) { return target.size() == test.samples.size(); };
   if (!std::ranges::equal(training.targets, test.targets, {}, &Target::name, &Target::name) ||
+      !std::ranges::equal(training.targets, test.targets, {}, &Target::kind, &Target::kind) ||
       !std::ranges::all_of(test.targets, complete)) {
     return InvalidArgument("the test set needs the same targets, with an entry for each sample");
   }
   CURVEGP_ASSIGN_OR_RETURN(Trained trained, Train(training, options));
-  std::vector<Tally> tallies(test.targets.size());
-  for (Index row = 0; row < std::ssize(test.samples); ++row) {
-    const auto known = [&](const Target& target) { return target.values[row].has_value(); };
-    if (std::ranges::none_of(test.targets, known)) continue;
-    CURVEGP_RETURN_IF_ERROR(Test(trained.model, training, test, row, 1, tallies));
-  }
-  return Conclude(test, std::move(tallies), {.notes = std::move(trained.notes)});
+  const Scorers scorers = ScorersFor(test);
+  CURVEGP_RETURN_IF_ERROR(
+      Test(trained.model, training, test, AllRows(std::ssize(test.samples)), 1, scorers));
+  return Conclude(scorers, {.notes = std::move(trained.notes)});
 }
 
 }  // namespace curvegp

@@ -1,6 +1,7 @@
 // How well training does on samples that it has not seen.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,7 @@
 
 namespace curvegp {
 
+// Of a curve, over all its measured points. R2 and RPD then compare with the mean curve.
 struct Metrics {
   double rmse = 0;
   // The mean of prediction minus reference.
@@ -22,19 +24,43 @@ struct Metrics {
   double log_predictive_probability = 0;
 };
 
-struct Outcome {
+struct ClassMetrics {
+  double error_rate = 0;
+  // The mean probability stated for the predicted label: 1 - error_rate when calibrated.
+  double confidence = 0;
+  // The mean log probability of the references, without those of a class that training never saw.
+  double log_predictive_probability = 0;
+};
+
+// One sample's turn as a test.
+struct Trial {
   // Its place among the samples that were tested.
   size_t sample = 0;
   // From 1.
   int fold = 1;
-  double reference = 0;
-  Estimate estimate = {};
-  double log_density = 0;
   bool outlier = false;
 };
 
+struct Outcome : Trial {
+  double reference = 0;
+  Estimate estimate = {};
+  double log_density = 0;
+  // Of a curve's point.
+  std::optional<double> position = {};
+};
+
+struct LabelOutcome : Trial {
+  // Indices into ClassEvaluation::classes.
+  size_t reference = 0;
+  size_t label = 0;
+  double probability = 0;
+  double reference_probability = 0;
+};
+
+// Of a number or a curve.
 struct TargetEvaluation {
   std::string name;
+  size_t samples = 0;
   Metrics model;
   // Of a Gaussian with the training targets' mean and variance.
   Metrics baseline;
@@ -42,9 +68,24 @@ struct TargetEvaluation {
   std::vector<Outcome> outcomes;
 };
 
+struct ClassEvaluation {
+  std::string name;
+  size_t samples = 0;
+  std::vector<std::string> classes;
+  ClassMetrics model;
+  // Of the classes' shares of the training samples.
+  ClassMetrics baseline;
+  // Counts, by reference and then by label.
+  std::vector<std::vector<size_t>> confusion;
+  // In the order of the samples.
+  std::vector<LabelOutcome> outcomes;
+};
+
 struct Evaluation {
   int folds = 1;
+  // One of these is empty.
   std::vector<TargetEvaluation> targets = {};
+  std::vector<ClassEvaluation> classifiers = {};
   std::vector<std::string> notes = {};
 };
 

@@ -114,6 +114,7 @@ absl::StatusOr<size_t> Model::FindTarget(std::string_view name) const {
 size_t Model::PredictionCost() const {
   size_t cost = parts_->novelty.components.size();
   for (const TargetModel& target : parts_->targets) {
+    if (const auto* curve = std::get_if<CurveModel>(&target.kind)) cost += curve->components.size();
     target.ForEachMember(
         [&](const Member& member, size_t) { cost += Numbers(member, parts_->layout); });
   }

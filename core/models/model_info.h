@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "curvegp/core/curves/sample.h"
@@ -100,14 +101,19 @@ struct TargetInfo {
 
   // Of a curve: its ascending positions, and the error at each.
   Grid grid = {};
+  Units units = {};
   std::vector<double> held_out_rmse_along = {};
 
-  // One of these is filled, by kind; of curves only a few, from the best predicted to the worst.
-  // They hold users' ids and reference values: for the model's owner, not for its callers.
+  // One of these is filled, by kind. Of many samples it has an even share, with the suspects; of
+  // curves only a few, from the best predicted to the worst. They hold users' ids and reference
+  // values: for the model's owner, not for its callers.
   std::vector<HeldOutSample> held_out = {};
   std::vector<HeldOutLabel> held_out_labels = {};
   std::vector<HeldOutCurve> held_out_curves = {};
 };
+
+// How tables name one position of a curve that is predicted: "rain@32".
+std::string PointName(std::string_view curve, double position);
 
 struct ModelInfo {
   std::string software_version = {};

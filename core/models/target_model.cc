@@ -57,7 +57,7 @@ void TargetModel::Summarize(const Beliefs& beliefs, Index sample, double half_wi
 }
 
 Index TargetModel::Outputs() const {
-  if (const auto* classes = std::get_if<ClassModel>(&kind)) return std::ssize(classes->choices) + 1;
+  if (const auto* classes = std::get_if<ClassModel>(&kind)) return classes->classes();
   const auto* curve = std::get_if<CurveModel>(&kind);
   return curve ? curve->mean.size() : 1;
 }

@@ -3,10 +3,12 @@
 #include <algorithm>
 
 #include "curvegp/core/models/model_parts.h"
+#include "curvegp/core/models/training/class_training.h"
+#include "curvegp/core/models/training/curve_training.h"
 #include "curvegp/core/models/training/folds.h"
+#include "curvegp/core/models/training/number_training.h"
 #include "curvegp/core/models/training/plan.h"
 #include "curvegp/core/models/training/table.h"
-#include "curvegp/core/models/training/target_training.h"
 #include "curvegp/core/status.h"
 #include "curvegp/core/version.h"
 
@@ -23,6 +25,15 @@ Matrix Examples(const TrainingTable& table) {
   RowList rows;
   for (const Index i : Thin(order, kExamples)) rows.push_back(target.rows[i]);
   return table.inputs(Eigen::all, rows);
+}
+
+absl::StatusOr<TrainedTarget> TrainTarget(const TrainingTable& table,
+                                          const TrainingTable::Column& column, const Plan& plan,
+                                          const std::function<void(double)>& progress,
+                                          std::vector<std::string>& notes) {
+  if (column.responses) return TrainCurve(table, column, *column.responses, plan, progress, notes);
+  return (column.classes.empty() ? TrainNumber : TrainClasses)(table, column, plan, progress,
+                                                               notes);
 }
 
 }  // namespace

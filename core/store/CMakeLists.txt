@@ -5,6 +5,7 @@ curvegp_library(store
     decode.cc
     decode_curves.cc
     decode_member.cc
+    decode_target.cc
     encode.cc
     model_file.cc
     whole_file.cc

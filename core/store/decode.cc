@@ -1,7 +1,5 @@
 #include "curvegp/core/store/decode.h"
 
-#include <cmath>
-
 #include "curvegp/core/models/train.h"
 #include "curvegp/core/status.h"
 
@@ -9,8 +7,6 @@ namespace curvegp {
 namespace {
 
 namespace stored = store::v1;
-
-bool Positive(double value) { return value > 0 && std::isfinite(value); }
 
 absl::StatusOr<Layout> DecodeLayout(const stored::Model& model) {
   std::vector<Axis> axes;
@@ -27,47 +23,6 @@ absl::StatusOr<Layout> DecodeLayout(const stored::Model& model) {
   CURVEGP_RETURN_IF_ERROR(
       Require(layout.points() > 0 && layout.points() <= kMaxModelPoints, "axes"));
   return layout;
-}
-
-absl::StatusOr<TargetModel> DecodeTarget(const stored::Target& target, const Layout& layout) {
-  CURVEGP_ASSIGN_OR_RETURN(const TargetTransform transform,
-                           TargetTransform::Named(target.transform(), target.low(), target.high()));
-  CURVEGP_RETURN_IF_ERROR(
-      Require(std::isfinite(target.center()) && Positive(target.scale()), "target scale"));
-  CURVEGP_RETURN_IF_ERROR(Require(Positive(target.residual_scale()) &&
-                                      target.residual_degrees() >= Calibration::kFewestDegrees &&
-                                      target.residual_degrees() <= Calibration::kMostDegrees,
-                                  "calibration"));
-  NumberModel model{{{transform, target.center(), target.scale()},
-                     Calibration(target.residual_scale(), target.residual_degrees())},
-                    {}};
-  double total = 0;
-  for (const stored::Member& member : target.members()) {
-    CURVEGP_RETURN_IF_ERROR(
-        Require(Positive(member.weight()) && Positive(member.noise_variance()), "member"));
-    CURVEGP_ASSIGN_OR_RETURN(Member decoded, Decode(member, layout));
-    model.members.push_back(std::move(decoded));
-    total += member.weight();
-  }
-  CURVEGP_RETURN_IF_ERROR(Require(std::abs(total - 1) < 1e-9, "weights"));
-  return TargetModel{std::move(model)};
-}
-
-TargetInfo DecodeInfo(const stored::Target& target) {
-  TargetInfo info{.name = target.name(),
-                  .transform = target.transform(),
-                  .method = target.method(),
-                  .held_out_rmse = target.held_out_rmse()};
-  for (const stored::Candidate& tried : target.candidates()) {
-    info.candidates.push_back({tried.family(), tried.preprocessing(), tried.kernel(),
-                               tried.weight(), tried.negative_log_likelihood(),
-                               tried.held_out_rmse()});
-  }
-  for (const stored::HeldOutSample& sample : target.held_out()) {
-    info.held_out.push_back({sample.id(), sample.reference(), sample.mean(), sample.stddev(),
-                             sample.lower(), sample.upper(), sample.quantile(), sample.suspect()});
-  }
-  return info;
 }
 
 }  // namespace
@@ -87,9 +42,11 @@ absl::StatusOr<ModelParts> Decode(const stored::Model& model) {
                    {},
                    {model.software_version(), model.seed()}};
   for (const stored::Target& target : model.targets()) {
-    CURVEGP_ASSIGN_OR_RETURN(TargetModel decoded, DecodeTarget(target, layout));
+    CURVEGP_ASSIGN_OR_RETURN(TargetModel decoded, Decode(target, layout));
     parts.targets.push_back(std::move(decoded));
-    parts.info.targets.push_back(DecodeInfo(target));
+    CURVEGP_RETURN_IF_ERROR(
+        Require(target.has_classes() == model.targets(0).has_classes(), "kinds"));
+    CURVEGP_ASSIGN_OR_RETURN(parts.info.targets.emplace_back(), DecodeInfo(target));
   }
   return parts;
 }

@@ -10,6 +10,8 @@ namespace curvegp {
 
 // Errors name the field at fault.
 absl::StatusOr<ModelParts> Decode(const store::v1::Model& model);
+absl::StatusOr<TargetModel> Decode(const store::v1::Target& target, const Layout& layout);
+absl::StatusOr<TargetInfo> DecodeInfo(const store::v1::Target& target);
 absl::StatusOr<Member> Decode(const store::v1::Member& member, const Layout& layout);
 absl::StatusOr<CurveDistribution> Decode(const store::v1::CurveDistribution& from,
                                          const Layout& layout);

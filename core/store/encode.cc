@@ -85,22 +85,80 @@ void Put(const Member& member, stored::Member* to) {
   to->set_noise_variance(member.noise_variance);
 }
 
-void Put(const NumberModel& number, stored::Target* to) {
-  const Readout& model = number.readout;
+void Put(const Readout& model, stored::Target* to) {
   to->set_transform(std::string(model.scale.transform.name()));
   to->set_low(model.scale.transform.low);
   to->set_high(model.scale.transform.high);
   to->set_center(model.scale.center);
   to->set_scale(model.scale.scale);
-  for (const Member& member : number.members) Put(member, to->add_members());
   to->set_residual_scale(model.calibration.scale());
   to->set_residual_degrees(model.calibration.degrees());
 }
 
+void Put(const NumberModel& model, stored::Target* to) {
+  Put(model.readout, to);
+  for (const Member& member : model.members) Put(member, to->add_members());
+}
+
+void Put(const ClassModel& model, stored::Target* to) {
+  to->set_transform("none");
+  for (const Choice& choice : model.choices) {
+    stored::Choice* added = to->mutable_classes()->add_choices();
+    added->mutable_sides()->Add(choice.sides.begin(), choice.sides.end());
+    for (const Member& member : choice.members) Put(member, added->add_members());
+    added->set_slope(choice.odds.slope);
+    added->set_offset(choice.odds.offset);
+    added->set_weight(choice.weight);
+  }
+}
+
+void Put(const CurveModel& model, stored::Target* target) {
+  Put(model.readout, target);
+  stored::Response* to = target->mutable_response();
+  Put(model.mean, to->mutable_mean());
+  Put(model.components, to->mutable_components());
+  for (const NumberModel& score : model.scores) Put(score, to->add_scores());
+  Put(model.stretch, to->mutable_stretch());
+  Put(model.noise_variance, to->mutable_noise_variance());
+}
+
+void Put(const TargetInfo& info, stored::Classes* to) {
+  to->mutable_labels()->Add(info.classes.begin(), info.classes.end());
+  to->set_held_out_error_rate(info.held_out_error_rate);
+  to->set_held_out_confidence(info.held_out_confidence);
+  for (const HeldOutLabel& held : info.held_out_labels) {
+    stored::HeldOutLabel* added = to->add_held_out();
+    added->set_id(held.id);
+    added->set_reference(held.reference);
+    added->set_label(held.label);
+    added->set_probability(held.probability);
+  }
+}
+
+void Put(const TargetInfo& info, stored::Response* to) {
+  Put(info.grid.positions(), to->mutable_grid());
+  to->set_axis_unit(info.units.axis);
+  to->set_value_unit(info.units.values);
+  Put(info.held_out_rmse_along, to->mutable_held_out_rmse());
+  for (const HeldOutCurve& held : info.held_out_curves) {
+    stored::HeldOutCurve* added = to->add_held_out();
+    added->set_id(held.id);
+    Put(held.reference, added->mutable_reference());
+    Put(held.mean, added->mutable_mean());
+    Put(held.lower, added->mutable_lower());
+    Put(held.upper, added->mutable_upper());
+  }
+}
+
 void Put(const TargetInfo& info, stored::Target* to) {
+  if (info.kind == TargetKind::kClass) Put(info, to->mutable_classes());
+  if (info.kind == TargetKind::kCurve) Put(info, to->mutable_response());
   to->set_name(info.name);
   to->set_method(info.method);
+  to->set_samples(info.samples);
   to->set_held_out_rmse(info.held_out_rmse);
+  to->set_held_out_coverage(info.held_out_coverage);
+  to->mutable_latents()->Add(info.latents.begin(), info.latents.end());
   for (const CandidateInfo& candidate : info.candidates) {
     stored::Candidate* added = to->add_candidates();
     added->set_family(candidate.family);
@@ -109,6 +167,7 @@ void Put(const TargetInfo& info, stored::Target* to) {
     added->set_weight(candidate.weight);
     added->set_negative_log_likelihood(candidate.negative_log_likelihood);
     added->set_held_out_rmse(candidate.held_out_rmse);
+    added->set_latent(candidate.latent);
   }
   for (const HeldOutSample& sample : info.held_out) {
     stored::HeldOutSample* added = to->add_held_out();
@@ -169,7 +228,7 @@ stored::Model Encode(const ModelParts& parts) {
   Put(parts.novelty, model.mutable_novelty());
   for (size_t t = 0; t < parts.targets.size(); ++t) {
     stored::Target* target = model.add_targets();
-    Put(std::get<NumberModel>(parts.targets[t].kind), target);
+    std::visit([&](const auto& kind) { Put(kind, target); }, parts.targets[t].kind);
     Put(parts.info.targets[t], target);
   }
   return model;

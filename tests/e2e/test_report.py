@@ -129,3 +129,22 @@ def test_the_page_never_replaces_a_model(curvegp, tmp_path):
     model.write_text("a model")
     assert "fat.html" in curvegp("report", model, "-o", model, code=1).stderr
     assert model.read_text() == "a model"
+
+
+def test_a_classifier_shows_its_mistakes_and_its_labels_as_text(curvegp, report):
+    labels = ["<img src=x onerror=alert(1)>", "</script>"]
+    header, *rows = csv.reader(io.StringIO(curvegp("simulate", "nir", "--samples", 60).stdout))
+    for i, row in enumerate(rows):
+        row[1] = labels[(float(row[1]) > 18) != (i == 7)]
+    table = "\n".join(map(",".join, [header, *rows]))
+    seen = report(table, "--target", "fat", "--classify", "--model", "fam", "--preprocess", "snv")
+    assert {"Calibration", "Effect on fat"} <= set(seen["plots"])
+    assert seen["tiles"][-2:] == ["2", "60"]
+    assert {*labels, rows[7][0]} <= set(seen["cells"])
+
+
+def test_a_curve_shows_held_out_examples_with_their_bands(curvegp, report):
+    table = curvegp("simulate", "battery", "--samples", 40).stdout
+    seen = report(table, "--target-curve", "im", "--model", "scores", "--preprocess", "raw")
+    assert [plot.split(":")[0] for plot in seen["plots"]][3:5] == ["Worst", "Error along the curve"]
+    assert "score 1" in seen["cells"]

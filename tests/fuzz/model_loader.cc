@@ -19,7 +19,9 @@ void Use(const Model& model) {
   for (const std::string& name : model.info().covariates) sample.covariates[name] = 1;
   const absl::StatusOr<Prediction> prediction = model.Predict({&sample, 1}).value().at(0);
   if (prediction.ok()) {
-    if (prediction->estimates.size() != model.info().targets.size()) std::abort();
+    const size_t answers = prediction->estimates.size() + prediction->classifications.size() +
+                           prediction->curves.size();
+    if (answers != model.info().targets.size()) std::abort();
     for (const Estimate& estimate : prediction->estimates) {
       if (!std::isfinite(estimate.mean) || !std::isfinite(estimate.stddev)) std::abort();
     }

@@ -10,75 +10,145 @@ namespace curvegp::wire {
 namespace {
 
 using Contents = inference::InferTensorContents;
+using Doubles = google::protobuf::RepeatedField<double>;
+
+// What an output has for each sample: one value, or a row of them.
+enum class Width { kOne, kColumns, kClasses };
 
 struct Output {
   std::string_view name;
   std::string_view datatype;
-  bool per_target;
-  void (*append)(const v1::Prediction& prediction, Contents& contents);
+  Width width;
+  void (*append)(const ModelInfo& info, const v1::Prediction& prediction, Contents& contents);
 };
 
-template <double (v1::Estimate::*kField)() const>
-constexpr Output PerTarget(std::string_view name) {
-  return {name, "FP64", true, [](const v1::Prediction& prediction, Contents& contents) {
+template <double (v1::Estimate::*kNumber)() const,
+          const Doubles& (v1::CurveEstimate::*kCurve)() const>
+constexpr Output PerColumn(std::string_view name) {
+  return {name, "FP64", Width::kColumns,
+          [](const ModelInfo&, const v1::Prediction& prediction, Contents& contents) {
             for (const v1::TargetPrediction& target : prediction.targets()) {
-              contents.add_fp64_contents((target.estimate().*kField)());
+              if (target.has_curve()) {
+                contents.mutable_fp64_contents()->MergeFrom((target.curve().*kCurve)());
+              } else {
+                contents.add_fp64_contents((target.estimate().*kNumber)());
+              }
             }
           }};
 }
 
 template <double (v1::Novelty::*kField)() const>
 constexpr Output PerSample(std::string_view name) {
-  return {name, "FP64", false, [](const v1::Prediction& prediction, Contents& contents) {
+  return {name, "FP64", Width::kOne,
+          [](const ModelInfo&, const v1::Prediction& prediction, Contents& contents) {
             contents.add_fp64_contents((prediction.novelty().*kField)());
           }};
 }
 
-constexpr std::array kOutputs = {
-    PerTarget<&v1::Estimate::mean>("mean"),
-    PerTarget<&v1::Estimate::stddev>("stddev"),
-    PerTarget<&v1::Estimate::lower>("lower"),
-    PerTarget<&v1::Estimate::upper>("upper"),
-    PerTarget<&v1::Estimate::latent_stddev>("latent_stddev"),
-    Output{"outlier", "BOOL", false,
-           [](const v1::Prediction& prediction, Contents& contents) {
+void AppendLabels(const ModelInfo&, const v1::Prediction& prediction, Contents& contents) {
+  for (const v1::TargetPrediction& target : prediction.targets()) {
+    contents.add_bytes_contents(target.classification().label());
+  }
+}
+
+void AppendProbability(const ModelInfo&, const v1::Prediction& prediction, Contents& contents) {
+  for (const v1::TargetPrediction& target : prediction.targets()) {
+    const v1::Classification& answer = target.classification();
+    contents.add_fp64_contents(answer.probabilities().at(answer.label()));
+  }
+}
+
+void AppendProbabilities(const ModelInfo& info, const v1::Prediction& prediction,
+                         Contents& contents) {
+  for (int t = 0; const TargetInfo& target : info.targets) {
+    const auto& probabilities = prediction.targets(t++).classification().probabilities();
+    for (const std::string& label : target.classes)
+      contents.add_fp64_contents(probabilities.at(label));
+  }
+}
+
+void AppendClasses(const ModelInfo& info, const v1::Prediction&, Contents& contents) {
+  for (const TargetInfo& target : info.targets) {
+    for (const std::string& label : target.classes) contents.add_bytes_contents(label);
+  }
+}
+
+constexpr std::array kEstimateOutputs = {
+    PerColumn<&v1::Estimate::mean, &v1::CurveEstimate::mean>("mean"),
+    PerColumn<&v1::Estimate::stddev, &v1::CurveEstimate::stddev>("stddev"),
+    PerColumn<&v1::Estimate::lower, &v1::CurveEstimate::lower>("lower"),
+    PerColumn<&v1::Estimate::upper, &v1::CurveEstimate::upper>("upper"),
+    PerColumn<&v1::Estimate::latent_stddev, &v1::CurveEstimate::latent_stddev>("latent_stddev"),
+};
+
+constexpr std::array kClassOutputs = {
+    Output{"label", "BYTES", Width::kColumns, AppendLabels},
+    Output{"probability", "FP64", Width::kColumns, AppendProbability},
+    Output{"classes", "BYTES", Width::kClasses, AppendClasses},
+    Output{"probabilities", "FP64", Width::kClasses, AppendProbabilities},
+};
+
+constexpr std::array kNoveltyOutputs = {
+    Output{"outlier", "BOOL", Width::kOne,
+           [](const ModelInfo&, const v1::Prediction& prediction, Contents& contents) {
              contents.add_bool_contents(prediction.novelty().outlier());
            }},
     PerSample<&v1::Novelty::t2>("t2"),
     PerSample<&v1::Novelty::q>("q"),
-    Output{"note", "BYTES", false,
-           [](const v1::Prediction& prediction, Contents& contents) {
+    Output{"note", "BYTES", Width::kOne,
+           [](const ModelInfo&, const v1::Prediction& prediction, Contents& contents) {
              contents.add_bytes_contents(prediction.novelty().reason());
            }},
 };
+
+std::vector<Output> OutputsOf(const ModelInfo& info) {
+  std::vector<Output> outputs(kEstimateOutputs.begin(), kEstimateOutputs.end());
+  if (info.targets.front().kind == TargetKind::kClass) {
+    outputs.assign(kClassOutputs.begin(), kClassOutputs.end());
+  }
+  outputs.insert(outputs.end(), kNoveltyOutputs.begin(), kNoveltyOutputs.end());
+  return outputs;
+}
+
+// A target has one column, and a curve one for each of its points.
+std::string ColumnNames(const ModelInfo& info) {
+  std::vector<std::string> names;
+  for (const TargetInfo& target : info.targets) {
+    if (target.grid.empty()) names.push_back(target.name);
+    for (const double position : target.grid.positions())
+      names.push_back(PointName(target.name, position));
+  }
+  return fmt::to_string(fmt::join(names, ","));
+}
 
 template <typename Tensor>
 void Declare(const Output& output, const ModelInfo& info, int64_t samples, Tensor& tensor) {
   tensor.set_name(std::string(output.name));
   tensor.set_datatype(std::string(output.datatype));
   tensor.add_shape(samples);
-  if (output.per_target) tensor.add_shape(std::ssize(info.targets));
-}
-
-template <typename Range>
-std::string JoinNames(const Range& range) {
-  std::vector<std::string_view> names;
-  for (const auto& element : range) names.push_back(element.name);
-  return fmt::to_string(fmt::join(names, ","));
-}
-
-absl::StatusOr<std::vector<const Output*>> Chosen(const inference::ModelInferRequest& request) {
-  std::vector<const Output*> chosen;
-  for (const auto& wanted : request.outputs()) {
-    const Output* output = std::ranges::find(kOutputs, wanted.name(), &Output::name);
-    if (output == kOutputs.end()) {
-      return InvalidArgument("the model has no output \"{}\". It gives: {}", wanted.name(),
-                             JoinNames(kOutputs));
-    }
-    if (std::ranges::count(chosen, output) == 0) chosen.push_back(output);
+  if (output.width == Width::kOne) return;
+  size_t width = 0;
+  for (const TargetInfo& target : info.targets) {
+    width += output.width == Width::kClasses ? target.classes.size()
+                                             : std::max<size_t>(target.grid.size(), 1);
   }
-  if (chosen.empty()) {
-    for (const Output& output : kOutputs) chosen.push_back(&output);
+  tensor.add_shape(static_cast<int64_t>(width));
+}
+
+absl::StatusOr<std::vector<Output>> Chosen(const ModelInfo& info,
+                                           const inference::ModelInferRequest& request) {
+  std::vector<Output> outputs = OutputsOf(info);
+  if (request.outputs().empty()) return outputs;
+  std::vector<Output> chosen;
+  for (const auto& wanted : request.outputs()) {
+    const auto output = std::ranges::find(outputs, wanted.name(), &Output::name);
+    if (output == outputs.end()) {
+      std::vector<std::string_view> names;
+      for (const Output& known : outputs) names.push_back(known.name);
+      return InvalidArgument("the model has no output \"{}\". It gives: {}", wanted.name(),
+                             fmt::join(names, ","));
+    }
+    if (std::ranges::count(chosen, output->name, &Output::name) == 0) chosen.push_back(*output);
   }
   return chosen;
 }
@@ -86,14 +156,14 @@ absl::StatusOr<std::vector<const Output*>> Chosen(const inference::ModelInferReq
 }  // namespace
 
 void DescribeOutputs(const ModelInfo& info, inference::ModelMetadataResponse& metadata) {
-  for (const Output& output : kOutputs) Declare(output, info, -1, *metadata.add_outputs());
-  (*metadata.mutable_properties())["targets"] = JoinNames(info.targets);
+  for (const Output& output : OutputsOf(info)) Declare(output, info, -1, *metadata.add_outputs());
+  (*metadata.mutable_properties())["targets"] = ColumnNames(info);
 }
 
 absl::Status ToTensors(const ModelInfo& info, const inference::ModelInferRequest& request,
                        const v1::PredictResponse& answers,
                        inference::ModelInferResponse& response) {
-  CURVEGP_ASSIGN_OR_RETURN(const std::vector<const Output*> chosen, Chosen(request));
+  CURVEGP_ASSIGN_OR_RETURN(const std::vector<Output> chosen, Chosen(info, request));
   for (int i = 0; i < answers.results_size(); ++i) {
     if (!answers.results(i).has_error()) continue;
     const v1::Failure& error = answers.results(i).error();
@@ -105,12 +175,12 @@ absl::Status ToTensors(const ModelInfo& info, const inference::ModelInferRequest
   response.set_model_version(answers.model().version());
   auto& parameters = *response.mutable_parameters();
   parameters["fingerprint"].set_string_param(answers.model().fingerprint());
-  parameters["targets"].set_string_param(JoinNames(info.targets));
-  for (const Output* output : chosen) {
+  parameters["targets"].set_string_param(ColumnNames(info));
+  for (const Output& output : chosen) {
     OutputTensor& tensor = *response.add_outputs();
-    Declare(*output, info, answers.results_size(), tensor);
+    Declare(output, info, answers.results_size(), tensor);
     for (const v1::SampleResult& result : answers.results()) {
-      output->append(result.prediction(), *tensor.mutable_contents());
+      output.append(info, result.prediction(), *tensor.mutable_contents());
     }
     if (!request.raw_input_contents().empty()) {
       response.add_raw_output_contents(RawContents(tensor));

@@ -1,7 +1,7 @@
 find_file(CURVEGP_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
 
 # The page, its scripts and Chart.js become strings in the program.
-set(parts ${CURVEGP_CHART_JS} plots.js figures.js sparse.js sections.js coupled.js style.css page.html)
+set(parts ${CURVEGP_CHART_JS} plots.js figures.js kinds.js sparse.js sections.js coupled.js style.css page.html)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${parts})
 foreach(part ${parts})
   cmake_path(GET part STEM name)

@@ -85,7 +85,9 @@ function calibrationFigure({held_out: samples}) {
 // One line per example curve. They come in order of the first target.
 const exampleLines = (lines, options) =>
   lines.map((data, i) => line(data, shade(SEQUENTIAL, i / (lines.length - 1)), {borderWidth: 1.25, ...options}));
-const exampleKey = target => colourKey(SEQUENTIAL, `low ${target.name}`, "high");
+const exampleKey = target => target.kind === "class"
+  ? colourKey(SEQUENTIAL, target.classes[0], target.classes.at(-1))
+  : colourKey(SEQUENTIAL, `low ${target.name}`, "high");
 
 function curveFigure(curve, target) {
   return figure({

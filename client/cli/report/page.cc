@@ -23,18 +23,26 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Profile::Kind, {{Profile::Kind::kSensitivity, "sens
                                              {Profile::Kind::kCoefficient, "coefficient"},
                                              {Profile::Kind::kLink, "link"},
                                              {Profile::Kind::kComponent, "component"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(TargetKind, {{TargetKind::kNumber, "number"},
+                                          {TargetKind::kClass, "class"},
+                                          {TargetKind::kCurve, "curve"}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Units, axis, values)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CurveInfo, name, logarithmic, units, used, examples)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CandidateInfo, family, preprocessing, weight, held_out_rmse)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CandidateInfo, family, preprocessing, weight, held_out_rmse,
+                                   latent)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HeldOutSample, id, reference, mean, stddev, lower, upper,
                                    quantile, suspect)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TargetInfo, name, transform, method, held_out_rmse, candidates,
-                                   held_out)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HeldOutLabel, id, reference, label, probability)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HeldOutCurve, id, reference, mean, lower, upper)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TargetInfo, name, kind, transform, method, samples,
+                                   held_out_rmse, held_out_coverage, latents, candidates, classes,
+                                   held_out_error_rate, held_out_confidence, grid, units,
+                                   held_out_rmse_along, held_out, held_out_labels, held_out_curves)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModelInfo, software_version, seed, curves, covariates, targets)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Profile, kind, curve, component, x, mean, stddev)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Surface, curve, x, t, mean, stddev)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemberExplanation, family, preprocessing, weight, profiles,
-                                   surfaces)
+                                   surfaces, latent)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Explanation, sensitivities, members)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Suggestions::Step, curves, position, expected_error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Suggestions, steps, current_error, complete_error)

@@ -27,19 +27,21 @@ function heading() {
   return element("header", element("p.kicker", "Model report"), element("h1", model.name), element("p", summary));
 }
 
-function tiles({held_out: samples, held_out_rmse: rmse}) {
+const tileRow = entries =>
+  element("div.tiles", entries.map(([value, label]) => element("div", element("b", value), element("span", label))));
+
+function tiles({held_out: samples, held_out_rmse: rmse, held_out_coverage: coverage, samples: count}) {
   const centre = average(samples.map(s => s.reference));
   const variance = average(samples.map(s => (s.reference - centre) ** 2));
   const fit = 1 - rmse ** 2 / variance;
-  const entries = [
+  return tileRow([
     [format(rmse), "RMS error"],
     [format(fit, fit > 0.999 ? 5 : 3), "R²"],
     [format(average(samples.map(s => s.mean - s.reference)), 2), "bias"],
     [`±${format(average(samples.map(s => s.upper - s.lower)) / 2)}`, "average 95% interval"],
-    [percent(average(samples.map(s => s.lower <= s.reference && s.reference <= s.upper))), "inside their interval"],
-    [format(samples.length, 9), "samples"],
-  ];
-  return element("div.tiles", entries.map(([value, label]) => element("div", element("b", value), element("span", label))));
+    [percent(coverage), "inside their interval"],
+    [format(count, 9), "samples"],
+  ]);
 }
 
 // One mistyped reference value can make up most of the error.
@@ -52,17 +54,17 @@ function errorWithoutSuspects({held_out: samples}) {
 }
 
 function accuracy() {
-  const describe = target => [
+  const numberAccuracy = target => [
     tiles(target),
     errorWithoutSuspects(target),
     figures([predictedFigure(target), residualFigure(target), calibrationFigure(target)]),
     target.held_out.length > MOST_POINTS
-      ? element("p", `The first two plots show ${format(shownSamples(target).length, 9)} of the samples; the figures use all.`)
+      ? element("p", `The first two plots show ${format(shownSamples(target).length, 9)} of the samples.`)
       : null,
   ];
   return section("Accuracy",
     element("p", "Each training sample is predicted with itself, or its whole group, held out."),
-    perTarget(describe));
+    perTarget(target => ({number: numberAccuracy, class: classAccuracy, curve: curveAccuracy})[target.kind](target)));
 }
 
 function curves() {
@@ -85,7 +87,7 @@ function importance() {
 }
 
 function memberFigures(member, target) {
-  const quantity = target.transform === "none" ? target.name : `${target.transform}(${target.name})`;
+  const quantity = member.latent || (target.transform === "none" ? target.name : `${target.transform}(${target.name})`);
   const range = profile => extent(profile.mean).reduce((low, high) => high - low);
   const components = member.profiles.filter(profile => profile.kind === "component");
   const strongest = [...components].sort((a, b) => range(b) - range(a)).slice(0, MOST_COMPONENTS);
@@ -103,7 +105,7 @@ function members() {
     const drawn = memberFigures(member, target);
     const share = `Preprocessing: ${member.preprocessing}. Weight in the average: ${percent(member.weight)}.`;
     return drawn.length === 0 ? [] : [
-      element("h3", `${familyName(member.family)} for ${target.name}`),
+      element("h3", `${familyName(member.family)} for ${target.name}${member.latent && `: ${member.latent}`}`),
       element("p", `${FAMILIES.get(member.family)?.about ?? ""} ${share}`),
       figures(drawn, member.surfaces.length ? 2 : undefined),
     ];
@@ -115,6 +117,8 @@ function members() {
 function suspects() {
   const surprise = sample => Math.abs(sample.reference - sample.mean) / sample.stddev;
   const describe = target => {
+    if (target.kind === "class") return confidentMistakes(target);
+    if (target.kind === "curve") return [element("p", "The worst predicted curve is shown under Accuracy.")];
     const found = target.held_out.filter(sample => sample.suspect).sort((a, b) => surprise(b) - surprise(a));
     if (found.length === 0) return [element("p", "None: every reference value is believable beside its prediction.")];
     const row = s => [s.id, format(s.reference, 6), format(s.mean, 4), `${format(s.lower, 4)} to ${format(s.upper, 4)}`, format(surprise(s), 2)];
@@ -130,13 +134,14 @@ function suspects() {
 
 function method() {
   const summary = family => FAMILIES.has(family) ? model.families[family] : `${family}: ${model.families[family]}`;
-  const describe = ({method, transform, candidates}) => {
+  const describe = ({method, transform, candidates, latents}) => {
     const kept = candidates.filter(candidate => candidate.weight > 0);
-    const row = c => [summary(c.family), c.preprocessing, percent(c.weight), format(c.held_out_rmse)];
+    const part = latents.length > 0 ? ["Predicts"] : [];
+    const row = c => [...part.map(() => latents[c.latent]), summary(c.family), c.preprocessing, percent(c.weight), format(c.held_out_rmse)];
     const scale = transform === "none" ? "" : ` The target is modelled on the ${transform} scale.`;
     return [
       element("p", `${method}${scale} Candidates kept: ${kept.length} of ${candidates.length}.`),
-      table(["Gaussian-process family", "Preprocessing", "Weight", "Held-out error alone"], kept.map(row), 2),
+      table([...part, "Gaussian-process family", "Preprocessing", "Weight", "Held-out error alone"], kept.map(row), 2 + part.length),
     ];
   };
   return section("How the model was chosen", perTarget(describe));

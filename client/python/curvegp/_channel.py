@@ -36,6 +36,7 @@ _ARGUMENTS = {
 }
 _ERRORS = {
     grpc.StatusCode.INVALID_ARGUMENT: _errors.InvalidArgument,
+    grpc.StatusCode.OUT_OF_RANGE: _errors.AnswerTooLarge,
     grpc.StatusCode.NOT_FOUND: _errors.NotFound,
     grpc.StatusCode.UNAUTHENTICATED: _errors.AccessDenied,
     grpc.StatusCode.PERMISSION_DENIED: _errors.AccessDenied,

@@ -1,7 +1,6 @@
 """The client itself."""
 
-import contextlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,7 +9,7 @@ from numpy.typing import ArrayLike
 from curvegp import _results, _sparse, _wire
 from curvegp._batch import Batch, Grids, Units
 from curvegp._channel import Channel, Credentials, File
-from curvegp._errors import Error, InvalidArgument, NotFound, SampleError
+from curvegp._errors import AnswerTooLarge, Error, InvalidArgument, NotFound, SampleError
 from curvegp._processes import ArcLength, Kriging, Process, as_list, intervals, observations
 from curvegp._results import ModelInfo, ModelVersion, Predictions
 from curvegp._sites import MethodScore, Patterns, SiteCurve, Sites
@@ -248,11 +247,11 @@ class Client:
             raise InvalidArgument(f"level must lie between 0 and 1, such as 0.95, not {level}")
         results, answered = self._results_from_one_version(batch, model, version, level)
         good = next((result for result in results if result.HasField("prediction")), None)
-        targets = (
-            self.get_model(model, answered.version).targets
-            if good is None
-            else [target.target for target in good.prediction.targets]
-        )
+        if good is None:
+            info = self.get_model(model, answered.version)
+            targets = _results.Targets(info.targets, info.classes, info.grids)
+        else:
+            targets = _results.Targets.of(good.prediction)
         answer = _results.predictions(results, targets, answered)
         if answer.failed.any() and not skip_bad:
             raise SampleError({int(row): answer.note[row] for row in np.flatnonzero(answer.failed)})
@@ -261,16 +260,26 @@ class Client:
     def _results_from_one_version(
         self, batch: Batch, model: str, version: str, level: float
     ) -> tuple[list[_wire.Message], ModelVersion]:
-        for _ in range(_SPLIT_BATCH_ATTEMPTS):
-            with contextlib.suppress(_ModelChanged):
-                return self._results_in_parts(batch, model, version, level)
+        most_samples, most_bytes = self._limits
+        attempts = 0
+        while attempts < _SPLIT_BATCH_ATTEMPTS:
+            try:
+                return self._results_in_parts(
+                    batch.requests(most_samples, most_bytes), model, version, level
+                )
+            except _ModelChanged:
+                attempts += 1
+            except AnswerTooLarge:
+                # Only the server knows how large its answers are, and it refuses before it works.
+                if (most_samples := most_samples // 2) == 0:
+                    raise
         raise Error("the model kept changing during the batch. Send it again.")
 
     def _results_in_parts(
-        self, batch: Batch, model: str, version: str, level: float
+        self, requests: Iterable[_wire.Message], model: str, version: str, level: float
     ) -> tuple[list[_wire.Message], ModelVersion]:
         replies: list[_wire.Message] = []
-        for request in batch.requests(*self._limits):
+        for request in requests:
             request.model, request.level = model, level
             request.version = replies[0].model.version if replies else version
             try:

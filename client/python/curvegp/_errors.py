@@ -22,6 +22,10 @@ class SampleError(InvalidArgument):
         return f"sample {position}: {reason}{others}"
 
 
+class AnswerTooLarge(InvalidArgument):
+    """The predicted curves would not fit one reply."""
+
+
 class NotFound(Error, LookupError):
     """The server has no such model, version or target."""
 

@@ -75,6 +75,9 @@ def to_batch(frame: pd.DataFrame, info: ModelInfo, axis_unit: Units, value_unit:
 
     taken = {_folded(name) for name in [*info.covariates, *info.targets]}
     found = _columns_by_curve([label for label in frame.columns if _folded(label) not in taken])
+    # A curve that the model predicts is never one of its inputs.
+    for name in info.grids:
+        found.pop(_folded(name), None)
     values: dict[str, Any] = {}
     grids, units = {}, {}
     for curve in info.curves:
@@ -90,10 +93,13 @@ def to_frame(answer: Predictions, source: pd.DataFrame) -> pd.DataFrame:
     """The columns of `curvegp predict`: a row per sample and target, under the source's index."""
     rows = np.repeat(np.arange(len(source)), len(answer.targets))
     ids = [source[name].to_numpy()[rows] for name in source.columns if _folded(name) == "id"]
+    values = (
+        ["label", "probability"] if answer.probabilities else ["mean", "stddev", "lower", "upper"]
+    )
     columns = {
         **({"id": ids[0]} if ids else {}),
         "target": answer.targets * len(source),
-        **{key: getattr(answer, key).ravel() for key in ("mean", "stddev", "lower", "upper")},
+        **{key: getattr(answer, key).ravel() for key in values},
         **{key: getattr(answer, key)[rows] for key in ("outlier", "t2", "q")},
         "model": answer.model.fingerprint,
         "note": [answer.note[row] for row in rows],

@@ -3,18 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "curvegp/core/gp/probit.h"
+
 namespace curvegp {
 
 double Odds::Probability(double margin, double side) const {
   // No data set can vouch for longer odds, and they would round to certainty.
   constexpr double kLongest = 20;
   return 1 / (1 + std::exp(-side * std::clamp(slope * margin + offset, -kLongest, kLongest)));
-}
-
-Vector Margins(const Marginals& latent, double noise_variance) {
-  return latent.mean.binaryExpr(latent.variance, [&](double mean, double variance) {
-    return mean / std::sqrt(variance + noise_variance);
-  });
 }
 
 Vector Choice::Predict(const Layout& layout, const Matrix& inputs) const {
@@ -26,26 +22,34 @@ Vector Choice::Predict(const Layout& layout, const Matrix& inputs) const {
   return margins;
 }
 
-Beliefs ClassModel::Predict(const Layout& layout, const Matrix& inputs) const {
-  std::vector<Vector> margins;
-  margins.reserve(choices.size());
-  for (const Choice& choice : choices) margins.push_back(choice.Predict(layout, inputs));
-  return {Probabilities(margins), Matrix::Zero(std::ssize(choices) + 1, inputs.cols())};
-}
-
-Matrix ClassModel::Probabilities(std::span<const Vector> margins) const {
-  Matrix probabilities = Matrix::Ones(std::ssize(choices) + 1, margins.front().size());
-  for (size_t k = 0; k < choices.size(); ++k) {
-    const Choice& choice = choices[k];
-    for (Index j = 0; j < probabilities.cols(); ++j) {
-      const double first = choice.odds.Probability(margins[k][j], 1);
-      const double second = choice.odds.Probability(margins[k][j], -1);
-      for (Index c = 0; c < probabilities.rows(); ++c) {
-        if (choice.sides[c] != 0) probabilities(c, j) *= choice.sides[c] > 0 ? first : second;
-      }
+Matrix Choice::Votes(const Vector& margins) const {
+  Matrix votes(sides.size(), margins.size());
+  for (Index j = 0; j < votes.cols(); ++j) {
+    const double first = weight * std::log(odds.Probability(margins[j], 1));
+    const double second = weight * std::log(odds.Probability(margins[j], -1));
+    for (Index c = 0; c < votes.rows(); ++c) {
+      votes(c, j) = sides[c] == 0 ? 0 : sides[c] > 0 ? first : second;
     }
   }
-  return probabilities;
+  return votes;
+}
+
+Beliefs ClassModel::Predict(const Layout& layout, const Matrix& inputs) const {
+  const Matrix none = Matrix::Zero(classes(), inputs.cols());
+  Matrix votes = none;
+  for (const Choice& choice : choices) votes += choice.Votes(choice.Predict(layout, inputs));
+  return {Softmax(std::move(votes)), none};
+}
+
+Matrix Softmax(Matrix votes) {
+  // One by one, so that an answer does not depend on its place in memory.
+  for (auto column : votes.colwise()) {
+    const double most = column.maxCoeff();
+    double total = 0;
+    for (double& vote : column) total += vote = std::exp(vote - most);
+    for (double& vote : column) vote /= total;
+  }
+  return votes;
 }
 
 }  // namespace curvegp

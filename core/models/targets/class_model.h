@@ -1,9 +1,11 @@
-// Classes, as a tree of choices between two sets of them. A class's probability is the product of
-// the choices that lead to it. Each choice is the sign of a Gaussian process plus noise, so classes
-// that are hard to tell apart get hyperparameters of their own, and only their own rows.
+// Classes, from choices between two sets of them. Each choice is the sign of a Gaussian process
+// plus noise, and
+//
+//   log P(class) = constant + sum over choices of weight * log P(the side that the class is on).
+//
+// For a tree of choices with weights of 1, that is the product along the way to the class.
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "curvegp/core/models/member.h"
@@ -20,28 +22,30 @@ struct Odds {
   double Probability(double margin, double side) const;
 };
 
-// How many standard deviations above zero each latent value lies, once noise is added.
-Vector Margins(const Marginals& latent, double noise_variance);
-
 struct Choice {
   // For each class: 1 on the first side, -1 on the second, and 0 if it is on neither.
   std::vector<int> sides;
   // Heaviest first. The weights sum to 1. Empty if there were too few samples to learn from.
   std::vector<Member> members = {};
   Odds odds = {};
+  double weight = 1;
 
   // The weighted mean of its members' margins.
   Vector Predict(const Layout& layout, const Matrix& inputs) const;
+
+  // Its term of the sum, with a row per class and a column for each of `margins`.
+  Matrix Votes(const Vector& margins) const;
 };
 
 struct ClassModel {
-  // One fewer than there are classes, each before those below it.
+  // At least one.
   std::vector<Choice> choices;
 
+  Index classes() const { return std::ssize(choices.front().sides); }
   Beliefs Predict(const Layout& layout, const Matrix& inputs) const;
-
-  // A row per class and a column per sample, given the samples' margins at each choice.
-  Matrix Probabilities(std::span<const Vector> margins) const;
 };
+
+// From each column of summed votes to probabilities.
+Matrix Softmax(Matrix votes);
 
 }  // namespace curvegp

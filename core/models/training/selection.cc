@@ -30,10 +30,7 @@ class Selector {
 
   absl::StatusOr<std::vector<Candidate>> Run() {
     task_.inflation = suspects_.Initial();
-    CURVEGP_RETURN_IF_ERROR(Scout());
-    DecideClipping();
-    DecideGroupEffect();
-    CURVEGP_RETURN_IF_ERROR(Try(FollowUps()));
+    CURVEGP_RETURN_IF_ERROR(TryAll());
     for (int round = 0; round < kMostRevisions; ++round) {
       CURVEGP_ASSIGN_OR_RETURN(const bool revised, ReviseSuspects());
       if (!revised) break;
@@ -43,7 +40,19 @@ class Selector {
     return std::move(candidates_);
   }
 
+  absl::StatusOr<std::vector<Candidate>> Shortlist() {
+    CURVEGP_RETURN_IF_ERROR(TryAll());
+    return std::move(candidates_);
+  }
+
  private:
+  absl::Status TryAll() {
+    CURVEGP_RETURN_IF_ERROR(Scout());
+    DecideClipping();
+    DecideGroupEffect();
+    return Try(FollowUps());
+  }
+
   absl::Status Scout() {
     candidates_.clear();
     std::vector<Recipe> recipes;
@@ -199,13 +208,13 @@ class Selector {
 
 }  // namespace
 
+absl::StatusOr<std::vector<Candidate>> Shortlist(Task task, const Plan& plan,
+                                                 const std::function<void(double)>& progress) {
+  return Selector(task, plan, progress).Shortlist();
+}
+
 absl::StatusOr<std::vector<Candidate>> Select(Task& task, const Plan& plan,
                                               const std::function<void(double)>& progress) {
-  if (!LowRank(task) && task.targets.size() > kMaxExactSamples) {
-    return InvalidArgument(
-        "the exact solver takes up to {} samples, not {}. Leave the solver on auto.",
-        kMaxExactSamples, task.targets.size());
-  }
   if (task.targets.size() <= kSelectionRows) return Selector(task, plan, progress).Run();
   // Choosing takes about as long as conditioning the finalists on this many rows.
   constexpr double kRowsOfEqualTime = 15'000;

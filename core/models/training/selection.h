@@ -15,4 +15,9 @@ namespace curvegp {
 absl::StatusOr<std::vector<Candidate>> Select(Task& task, const Plan& plan,
                                               const std::function<void(double)>& progress);
 
+// The first steps of that alone, for targets that stand in for classes: no row is doubted, and
+// held-out predictions are not corrected.
+absl::StatusOr<std::vector<Candidate>> Shortlist(Task task, const Plan& plan,
+                                                 const std::function<void(double)>& progress);
+
 }  // namespace curvegp

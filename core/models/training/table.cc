@@ -5,8 +5,10 @@
 #include <set>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "curvegp/core/curves/spread.h"
 #include "curvegp/core/models/training/repeats.h"
+#include "curvegp/core/models/training/target_columns.h"
 #include "curvegp/core/status.h"
 
 namespace curvegp {
@@ -25,15 +27,35 @@ absl::Status CheckNames(const Dataset& data, const TrainOptions& options) {
   return absl::OkStatus();
 }
 
+absl::Status CheckNoResponseIsRead(const Dataset& data, const TrainOptions& options) {
+  for (const Target& target : data.targets) {
+    if (target.kind() != TargetKind::kCurve) continue;
+    const auto same = [&](const std::string& name) {
+      return absl::EqualsIgnoreCase(name, target.name);
+    };
+    const auto has_it = [&](const Sample& s) {
+      return std::ranges::any_of(s.curves, same, &Curve::name);
+    };
+    if (options.curves.empty() ? std::ranges::any_of(data.samples, has_it)
+                               : std::ranges::any_of(options.curves, same)) {
+      return InvalidArgument("curve \"{}\" is a target, so it cannot be an input too", target.name);
+    }
+  }
+  return absl::OkStatus();
+}
+
 absl::Status CheckShape(const Dataset& data) {
   if (data.targets.empty()) return InvalidArgument("there is no target to train on");
   for (const Target& target : data.targets) {
-    if (target.values.size() != data.samples.size()) {
+    if (target.size() != data.samples.size()) {
       return InvalidArgument("target \"{}\" has {} values for {} samples", target.name,
-                             target.values.size(), data.samples.size());
+                             target.size(), data.samples.size());
     }
-    const size_t known = std::ranges::count_if(
-        target.values, [](const std::optional<double>& value) { return value.has_value(); });
+    if (target.classes.empty() != data.targets.front().classes.empty()) {
+      return InvalidArgument("a classifier predicts only classes. Train the other targets apart.");
+    }
+    size_t known = 0;
+    for (size_t sample = 0; sample < target.size(); ++sample) known += target.Known(sample);
     if (known < kMinTrainingSamples || known > kMaxTrainingSamples) {
       return InvalidArgument(
           "target \"{}\" has a value for {} samples, but training takes {} to {}", target.name,
@@ -57,33 +79,6 @@ void NotePartial(const CurveFit& fit, std::vector<std::string>& notes) {
   }
 }
 
-absl::StatusOr<TrainingTable::Column> ReadTarget(const Target& target, const TrainingTable& table,
-                                                 const TargetTransform& transform) {
-  RowList rows;
-  std::vector<double> values;
-  std::vector<double> transformed;
-  for (Index row = 0; row < std::ssize(table.sources); ++row) {
-    const std::optional<double>& value = target.values[table.sources[row]];
-    if (!value) continue;
-    absl::StatusOr<double> forward = transform.Forward(*value);
-    if (forward.ok() && std::abs(*value) >= kLargestValue) {
-      forward = InvalidArgument("it is beyond {}", kLargestValue);
-    }
-    if (!forward.ok()) {
-      return Within(fmt::format("sample \"{}\", target \"{}\"", table.ids[row], target.name),
-                    forward.status());
-    }
-    rows.push_back(row);
-    values.push_back(*value);
-    transformed.push_back(*forward);
-  }
-  if (SpreadOfRows(AsVector(transformed).transpose()).stddev[0] == 0) {
-    return InvalidArgument("target \"{}\" is constant at {}, so there is nothing to learn",
-                           target.name, values.front());
-  }
-  return TrainingTable::Column{target.name, rows, AsVector(values), AsVector(transformed)};
-}
-
 Groups LabelledGroups(const Dataset& data, const RowList& sources) {
   std::map<std::string, Index> first_with;
   std::vector<Index> labels;
@@ -100,11 +95,12 @@ absl::StatusOr<TrainingTable> Tabulate(const Dataset& data, const TrainOptions& 
                                        std::vector<std::string>& notes) {
   CURVEGP_RETURN_IF_ERROR(CheckNames(data, options));
   CURVEGP_RETURN_IF_ERROR(CheckShape(data));
+  CURVEGP_RETURN_IF_ERROR(CheckNoResponseIsRead(data, options));
   RowList sources;
   std::vector<const Sample*> samples;
   std::vector<std::string> ids;
   for (Index i = 0; i < std::ssize(data.samples); ++i) {
-    const auto known = [&](const Target& target) { return target.values[i].has_value(); };
+    const auto known = [&](const Target& target) { return target.Known(i); };
     if (std::ranges::none_of(data.targets, known)) continue;
     sources.push_back(i);
     samples.push_back(&data.samples[i]);
@@ -123,7 +119,7 @@ absl::StatusOr<TrainingTable> Tabulate(const Dataset& data, const TrainOptions& 
   table.curves = std::move(curves.fit);
   for (const Target& target : data.targets) {
     CURVEGP_ASSIGN_OR_RETURN(table.targets.emplace_back(),
-                             ReadTarget(target, table, options.transform));
+                             ReadTarget(target, table, options.transform, notes));
     if (const size_t missing = data.samples.size() - table.targets.back().rows.size()) {
       notes.push_back(fmt::format("{} of {} rows have no \"{}\" and are left out", missing,
                                   data.samples.size(), target.name));
@@ -131,7 +127,7 @@ absl::StatusOr<TrainingTable> Tabulate(const Dataset& data, const TrainOptions& 
   }
 
   table.labelled = !data.groups.empty();
-  table.groups = table.labelled ? std::move(given) : FindRepeats(table);
+  table.groups = table.labelled ? std::move(given) : WithoutWholeClasses(FindRepeats(table), table);
   if (table.groups.size() < 2) {
     return InvalidArgument("all rows are in one group, so none can be held out to check the fit");
   }

@@ -1,6 +1,7 @@
 // A data set, checked and turned into numbers.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,12 +14,26 @@
 namespace curvegp {
 
 struct TrainingTable {
+  // A curve for each of a column's rows, on the transformed scale.
+  struct Responses {
+    Axis axis;
+    // NaN where a point is missing, and with those points inferred.
+    Matrix measured;
+    Matrix completed;
+  };
+
   struct Column {
     std::string name;
     // Those that have a value.
     RowList rows;
-    Vector values;
-    Vector transformed;
+    TargetTransform transform = {};
+    // Numbers, indices into `classes`, or the means of `responses`.
+    Vector values = {};
+    // Of numbers.
+    Vector transformed = {};
+    // Those that occur.
+    std::vector<std::string> classes = {};
+    std::optional<Responses> responses = {};
   };
 
   Layout layout;

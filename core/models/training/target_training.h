@@ -1,3 +1,4 @@
+// What the training of every kind of target shares.
 #pragma once
 
 #include <functional>
@@ -6,6 +7,7 @@
 
 #include "curvegp/core/models/model_info.h"
 #include "curvegp/core/models/target_model.h"
+#include "curvegp/core/models/training/candidate.h"
 #include "curvegp/core/models/training/plan.h"
 #include "curvegp/core/models/training/table.h"
 
@@ -16,10 +18,32 @@ struct TrainedTarget {
   TargetInfo info;
 };
 
-// Selects the members, conditions them, and calibrates their average on held-out rows.
-absl::StatusOr<TrainedTarget> TrainTarget(const TrainingTable& table,
-                                          const TrainingTable::Column& column, const Plan& plan,
-                                          const std::function<void(double)>& progress,
-                                          std::vector<std::string>& notes);
+// The held-out samples that a model keeps, so that it stops growing with the data.
+inline constexpr Index kMostHeldOut = 3000;
+
+// The same samples twice: as places in a column, and as rows of its table.
+struct ColumnPart {
+  RowList entries;
+  RowList rows;
+};
+
+// Those that do not repeat an earlier one exactly, curve and value alike. Such a copy carries no
+// information, and would tell the fit that there is no noise.
+ColumnPart Distinct(const TrainingTable& table, const TrainingTable::Column& column);
+
+// InvalidArgument if `rows` are all of one group, or too many for the solver.
+absl::StatusOr<Task> MakeTask(const TrainingTable& table, const RowList& rows, Vector targets,
+                              const Plan& plan);
+
+// How much of an independent sample a row is.
+double GroupsPerRow(const Task& task);
+
+// The scout alone, with the few preprocessings that had most weight `earlier`.
+Plan ShorterPlan(const Plan& plan, const std::vector<CandidateInfo>& earlier,
+                 size_t preprocessings);
+
+CandidateInfo Describe(const Candidate& candidate, double held_out_rmse);
+
+void AddCandidates(std::vector<CandidateInfo> candidates, size_t latent, TargetInfo& info);
 
 }  // namespace curvegp

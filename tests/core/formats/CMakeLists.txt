@@ -1,5 +1,6 @@
 curvegp_test(formats
   SOURCES
+    class_labels_test.cc
     impedance_test.cc
     jcamp_test.cc
     layout_test.cc

@@ -138,7 +138,7 @@ TEST(Evaluate, TestSetMetricsMatchPredictions) {
   ASSERT_OK_AND_ASSIGN(const Evaluation evaluation,
                        TrainAndTest(Meat(40, 1), test, Quick("scores")));
   const Score score = ScoreOn(MustTrain(Meat(40, 1), Quick("scores")), test);
-  const auto& [name, model, baseline, outcomes] = evaluation.targets[0];
+  const auto& [name, samples, model, baseline, outcomes] = evaluation.targets[0];
   EXPECT_NEAR(model.rmse, score.rmse, 1e-12);
   EXPECT_NEAR(model.coverage, score.coverage, 1e-12);
   EXPECT_NEAR(model.r2, 1 - 50.0 / 49 / (model.rpd * model.rpd), 1e-12);

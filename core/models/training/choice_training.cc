@@ -1,0 +1,198 @@
+#include "curvegp/core/models/training/choice_training.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "curvegp/core/models/train.h"
+#include "curvegp/core/models/training/class_candidate.h"
+#include "curvegp/core/models/training/selection.h"
+#include "curvegp/core/models/training/target_training.h"
+#include "curvegp/core/status.h"
+#include "tbb/parallel_for.h"
+
+namespace curvegp {
+namespace {
+
+// Relative to the heaviest.
+constexpr double kLightestWeight = 0.15;
+// Keeps the doubt of a handful of groups from swamping them.
+constexpr double kGroupsOfDoubt = 8;
+// The logistic curve that is closest to the probit.
+constexpr Odds kUncalibrated = {.slope = 1.7, .offset = 0};
+
+RowList RowsOn(const Task& task, double side) {
+  RowList rows = AllRows(task.targets.size());
+  std::erase_if(rows, [&](Index row) { return task.targets[row] != side; });
+  return rows;
+}
+
+// The rarer side gets up to half of them, as it limits what can be learned.
+RowList SearchRows(const Task& task, Index limit) {
+  RowList rare = RowsOn(task, 1);
+  RowList common = RowsOn(task, -1);
+  if (rare.size() > common.size()) std::swap(rare, common);
+  rare = Thin(rare, limit / 2);
+  RowList rows;
+  std::ranges::merge(rare, Thin(common, limit - std::ssize(rare)), std::back_inserter(rows));
+  return rows;
+}
+
+// A side that lies in one group is never seen while it is held out, so its margins say nothing.
+bool Checkable(const Task& task) {
+  return Restrict(task.groups, RowsOn(task, 1)).size() > 1 &&
+         Restrict(task.groups, RowsOn(task, -1)).size() > 1;
+}
+
+struct Calibrated {
+  Odds odds;
+  // Of the labels, in nats, with each group counting as one row.
+  double loss = 0;
+};
+
+// Logistic regression on the margins, held near no correction. The slope cannot be negative:
+// holding a row out tilts the base rate against it, which would otherwise pass for a signal.
+// Each label is taken to be wrong with probability `doubt`.
+absl::StatusOr<Calibrated> Calibrate(const Task& task, const Vector& margins, double doubt = 0) {
+  if (!Checkable(task)) return Calibrated{kUncalibrated};
+  const double weight = GroupsPerRow(task);
+  const auto loss = [&](const Vector& point, Vector& gradient) -> absl::StatusOr<double> {
+    const Odds odds{point[0], point[1]};
+    double sum = 0;
+    gradient = Vector::Zero(2);
+    for (Index i = 0; i < margins.size(); ++i) {
+      const double own = odds.Probability(margins[i], task.targets[i]);
+      const double other = odds.Probability(margins[i], -task.targets[i]);
+      sum -= weight * std::lerp(std::log(own), std::log(other), doubt);
+      gradient -= weight * task.targets[i] * (other - doubt) * Eigen::Vector2d(margins[i], 1);
+    }
+    return sum;
+  };
+  const Parameter parameters[] = {{.start = kUncalibrated.slope, .lower = 0, .prior_stddev = 1},
+                                  {.start = kUncalibrated.offset, .prior_stddev = 0.5}};
+  CURVEGP_ASSIGN_OR_RETURN(const Minimum best, Minimize(loss, parameters, {}));
+  return Calibrated{{best.point[0], best.point[1]}, best.value};
+}
+
+// Only having none is an error.
+absl::StatusOr<std::vector<ClassCandidate>> InParallel(
+    size_t count, const std::function<absl::StatusOr<ClassCandidate>(size_t)>& fit) {
+  std::vector<absl::StatusOr<ClassCandidate>> fits(count);
+  tbb::parallel_for(size_t{0}, count, [&](size_t i) { fits[i] = fit(i); });
+  std::vector<ClassCandidate> fitted;
+  for (absl::StatusOr<ClassCandidate>& one : fits) {
+    if (one.ok()) fitted.push_back(*std::move(one));
+  }
+  if (fitted.empty()) return fits.front().status();
+  return fitted;
+}
+
+// By family: how far real refits move the margins of its first finalist.
+using Shifts = std::map<const Family*, Vector>;
+
+Shifts OptimismOf(const Task& search, const std::vector<ClassCandidate>& finalists,
+                  bool refit_all) {
+  Shifts shifts;
+  for (const ClassCandidate& fitted : finalists) {
+    const Family* family = fitted.candidate.recipe.family;
+    if ((!refit_all && family->optimism == Optimism::kNone) || shifts.contains(family)) continue;
+    shifts[family] = CrossFitMargins(search, fitted) - fitted.margins;
+  }
+  return shifts;
+}
+
+void Correct(const Shifts& shifts, const RowList& rows, std::vector<ClassCandidate>& finalists) {
+  for (ClassCandidate& fitted : finalists) {
+    const auto shift = shifts.find(fitted.candidate.recipe.family);
+    if (shift != shifts.end()) fitted.margins(rows) += shift->second;
+  }
+}
+
+// Sorts them best first, and gives weight to `most` at the most. The weights are tempered, because
+// averaging near-equals beats betting on the winner.
+absl::Status WeighByLoss(const Task& task, size_t most, std::vector<ClassCandidate>& finalists) {
+  for (ClassCandidate& fitted : finalists) {
+    CURVEGP_ASSIGN_OR_RETURN(const Calibrated calibrated, Calibrate(task, fitted.margins));
+    fitted.candidate.negative_log_likelihood = calibrated.loss;
+  }
+  const auto loss = [](const ClassCandidate& c) { return c.candidate.negative_log_likelihood; };
+  std::ranges::stable_sort(finalists, {}, loss);
+  const double best = loss(finalists.front());
+  const double temperature = 2 + 0.05 * best;
+  double total = 0;
+  for (size_t rank = 0; rank < finalists.size(); ++rank) {
+    const double weight = std::exp((best - loss(finalists[rank])) / temperature);
+    total += finalists[rank].candidate.weight =
+        rank < most && weight >= kLightestWeight ? weight : 0;
+  }
+  for (ClassCandidate& fitted : finalists) fitted.member.weight = fitted.candidate.weight /= total;
+  return absl::OkStatus();
+}
+
+// Each sweep of each member takes about as long as a regression's whole conditioning.
+size_t MostMembers(Index rows) { return rows <= 1000 ? 3 : rows <= 20'000 ? 2 : 1; }
+
+absl::StatusOr<std::vector<ClassCandidate>> FitFinalists(
+    const Task& task, const Plan& plan, const Effort& effort,
+    const std::function<void(double)>& progress) {
+  const RowList rows = SearchRows(task, effort.search_rows);
+  const Task search = task.Only(rows);
+  CURVEGP_ASSIGN_OR_RETURN(const std::vector<Candidate> shortlist,
+                           Shortlist(search, plan, [&](double share) { progress(share * 0.7); }));
+  CURVEGP_ASSIGN_OR_RETURN(std::vector<ClassCandidate> finalists,
+                           InParallel(std::min(effort.finalists, shortlist.size()),
+                                      [&](size_t i) { return Refine(search, shortlist[i]); }));
+  progress(0.7);
+  const Shifts shifts = OptimismOf(search, finalists, effort.refit_all);
+  Correct(shifts, AllRows(std::ssize(rows)), finalists);
+  progress(0.85);
+  const size_t most = MostMembers(task.targets.size());
+  CURVEGP_RETURN_IF_ERROR(WeighByLoss(search, most, finalists));
+  if (std::ssize(rows) == task.targets.size()) return finalists;
+
+  std::erase_if(finalists, [](const ClassCandidate& c) { return c.candidate.weight == 0; });
+  CURVEGP_ASSIGN_OR_RETURN(
+      std::vector<ClassCandidate> extended,
+      InParallel(finalists.size(), [&](size_t i) { return Recondition(task, finalists[i]); }));
+  Correct(shifts, rows, extended);
+  CURVEGP_RETURN_IF_ERROR(WeighByLoss(task, most, extended));
+  return extended;
+}
+
+// Of the probability of each row's own side.
+double RootMeanSquareError(const Task& task, const Vector& margins, const Odds& odds) {
+  const Vector wrong = margins.binaryExpr(
+      task.targets, [&](double margin, double side) { return odds.Probability(margin, -side); });
+  return std::sqrt(wrong.cwiseAbs2().mean());
+}
+
+}  // namespace
+
+absl::StatusOr<TrainedChoice> TrainChoice(const Task& task, const Plan& plan, const Effort& effort,
+                                          const std::function<void(double)>& progress) {
+  TrainedChoice choice{.margins = Vector::Zero(task.targets.size())};
+  const bool alike = (task.inputs.colwise() - task.inputs.col(0)).isZero(0);
+  if (task.targets.size() < Index{kMinTrainingSamples} || alike) {
+    const double first = static_cast<double>(RowsOn(task, 1).size());
+    choice.odds.offset = std::log(first / (static_cast<double>(task.targets.size()) - first));
+    return choice;
+  }
+  CURVEGP_ASSIGN_OR_RETURN(std::vector<ClassCandidate> finalists,
+                           FitFinalists(task, plan, effort, progress));
+  for (ClassCandidate& fitted : finalists) {
+    if (fitted.candidate.weight == 0) continue;
+    choice.margins += fitted.candidate.weight * fitted.margins;
+    choice.members.push_back(std::move(fitted.member));
+  }
+  // The same rows chose the members, often by a few close calls, so one mistake is taken as unseen.
+  const double doubt = 1 / (static_cast<double>(task.groups.size()) + kGroupsOfDoubt);
+  CURVEGP_ASSIGN_OR_RETURN(const Calibrated calibrated, Calibrate(task, choice.margins, doubt));
+  choice.odds = calibrated.odds;
+  for (const ClassCandidate& fitted : finalists) {
+    choice.candidates.push_back(
+        Describe(fitted.candidate, RootMeanSquareError(task, fitted.margins, choice.odds)));
+  }
+  return choice;
+}
+
+}  // namespace curvegp
