@@ -19,8 +19,9 @@ absl::Status Set(std::string_view name, std::optional<double> value, KernelExpre
   KernelFactor& factor = kernel[0][0];
   const std::vector<Hyperparameter> all = Hyperparameters(factor.kind);
   const auto found = std::ranges::find(all, name, &Hyperparameter::name);
-  if (found == all.end())
+  if (found == all.end()) {
     return InvalidArgument("the {} kernel has no {}", Name(factor.kind), name);
+  }
   if (factor.*found->value) return InvalidArgument("the kernel's {} is given twice", name);
   factor.*found->value = value;
   return absl::OkStatus();

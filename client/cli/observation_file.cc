@@ -46,8 +46,9 @@ absl::StatusOr<std::vector<size_t>> ValueColumns(const Table& table) {
   std::vector<size_t> columns;
   // Up to one past the limit, so that too many are refused and not cut short.
   for (Index output = 0; output <= kMaxOutputs + 1; ++output) {
-    if (const auto column = table.FindColumn(fmt::format("y{}", output)))
+    if (const auto column = table.FindColumn(fmt::format("y{}", output))) {
       columns.push_back(*column);
+    }
   }
   if (columns.empty()) columns = FindEach(table, {"value"});
   if (columns.empty()) columns = FindEach(table, {"x", "y", "z"});

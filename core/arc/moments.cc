@@ -69,8 +69,9 @@ absl::StatusOr<std::vector<Piece>> IntegratePieces(
 absl::StatusOr<double> IntegrateSlopes(
     const SlopeProcess& process, const Integrand& integrand,
     const std::function<std::vector<Slope>(const ArrayX&)>& slopes, const Cancelled& cancelled) {
-  if (process.stationary())
+  if (process.stationary()) {
     return process.duration() * integrand.At(slopes(ArrayX::Zero(1))[0]).mean;
+  }
   const auto integrate = [&](const Interval& range) {
     const std::vector<Marginal> marginals =
         Marginals(integrand, slopes(Kronrod15().NodesIn(range)));
@@ -166,8 +167,9 @@ absl::StatusOr<std::vector<Moments>> IntegrateMoments(const SlopeProcess& proces
   const std::vector<Estimate> means = grid.MeansUpTo(stops);
 
   std::vector<Moments> moments;
-  for (size_t i = 0; i < stops.size(); ++i)
+  for (size_t i = 0; i < stops.size(); ++i) {
     moments.push_back(ToMoments(process, means[i], variances[i]));
+  }
   return moments;
 }
 

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "curvegp/core/cancelled.h"
 #include "curvegp/core/coupled/autoregression.h"
 #include "curvegp/core/coupled/curve_bands.h"
-#include "curvegp/core/process/time_model.h"
 
 namespace curvegp {
 

@@ -4,10 +4,10 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "curvegp/core/cancelled.h"
 #include "curvegp/core/coupled/curve_bands.h"
 #include "curvegp/core/coupled/network.h"
 #include "curvegp/core/gp/evidence.h"
-#include "curvegp/core/process/time_model.h"
 
 namespace curvegp {
 

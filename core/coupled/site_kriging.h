@@ -2,9 +2,9 @@
 #pragma once
 
 #include "absl/status/statusor.h"
+#include "curvegp/core/cancelled.h"
 #include "curvegp/core/coupled/curve_bands.h"
 #include "curvegp/core/coupled/network.h"
-#include "curvegp/core/process/time_model.h"
 
 namespace curvegp {
 

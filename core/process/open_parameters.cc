@@ -49,6 +49,22 @@ double StrongestPeriod(const Group& group, double span) {
   return strongest;
 }
 
+// The mean step between times or, where they come in bursts, twice the step within one.
+double Spacing(const ArrayX& times, double span) {
+  // A few repeats at nearly one time are no burst.
+  constexpr size_t kShortestBurst = 4;
+  std::vector<double> sorted(times.begin(), times.end());
+  std::ranges::sort(sorted);
+  sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
+  std::vector<double> steps;
+  for (size_t i = kShortestBurst; i < sorted.size(); ++i) {
+    steps.push_back((sorted[i] - sorted[i - kShortestBurst]) / kShortestBurst);
+  }
+  std::ranges::sort(steps);
+  const double even = span / static_cast<double>(times.size());
+  return steps.empty() ? even : std::min(even, 2 * steps[steps.size() / 2]);
+}
+
 // Of any setting but a variance. `times` are those of all the observations.
 Parameter Shape(const OpenSetting& setting, const Group& group, const ArrayX& times) {
   const double range = times.maxCoeff() - times.minCoeff();
@@ -61,7 +77,7 @@ Parameter Shape(const OpenSetting& setting, const Group& group, const ArrayX& ti
     return Logarithm(1, 5e-2, 1e3, 1.5);
   }
   // Midway between the spacing and the span. Half the spacing already looks like noise.
-  const double root = std::sqrt(times.size());
+  const double root = std::sqrt(span / Spacing(times, span));
   return Logarithm(span / root, 0.5 / root, 100 * root, 2);
 }
 
@@ -116,8 +132,9 @@ absl::StatusOr<OpenParameters> OpenParameters::Create(const TimeModel& model,
   const double given_scale = model.coregion ? model.coregion->diagonal().mean() : 1;
   CURVEGP_RETURN_IF_ERROR(ShareOutVariance(power / given_scale, group.sites, start));
   for (Index i = 0; i < open.kernel_size_; ++i) {
-    if (settings[i].Is(&KernelFactor::variance))
+    if (settings[i].Is(&KernelFactor::variance)) {
       open.parameters_[i] = Variance(*settings[i].value());
+    }
   }
 
   open.open_noise_ = HasOpenNoise(model, observations);

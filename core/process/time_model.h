@@ -2,12 +2,12 @@
 // data.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "curvegp/core/cancelled.h"
 #include "curvegp/core/gp/kernel_expression.h"
 #include "curvegp/core/matrix.h"
 #include "curvegp/core/symmetric_eigen.h"
@@ -21,14 +21,6 @@ inline constexpr Index kMaxObservedValues = 12000;
 inline constexpr int kMaxDriftDegree = 8;
 // The highest derivative of an infinitely smooth kernel's paths that can be observed or asked for.
 inline constexpr int kMaxDerivativeOrder = 10;
-
-// Polled during long work, from any thread. An empty function never cancels.
-using Cancelled = std::function<bool()>;
-
-inline absl::Status CheckCancelled(const Cancelled& cancelled) {
-  return cancelled && cancelled() ? absl::CancelledError("the call was cancelled")
-                                  : absl::OkStatus();
-}
 
 struct Observation {
   double time = 0;

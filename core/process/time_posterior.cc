@@ -49,8 +49,9 @@ double Amplified(const ArrayX& disturbance, const ArrayX& noise, const Cholesky&
 TimeProjection TimeProjection::Columns(Index first, Index count, Index stride) const {
   const auto columns = Eigen::seqN(first, count, stride);
   ArrayX size = ArrayX::Zero(explained.rows());
-  for (Index j = 0; j < count; ++j)
+  for (Index j = 0; j < count; ++j) {
     size = size.max(explained.col(first + j * stride).array().abs());
+  }
   Index begin = 0;
   Index end = size.size();
   const double negligible = end > 0 ? kEpsilon * size.maxCoeff() : 0;

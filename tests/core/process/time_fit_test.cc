@@ -37,6 +37,13 @@ TEST(FitTimeModel, FindsTheNoiseOfShortAndLongSeries) {
   }
 }
 
+TEST(FitTimeModel, FindsTheSignalWithinBurstsThatLieFarApart) {
+  std::vector<Observation> observations = Measure(Sine, 60, 20, 0.1);
+  for (size_t i = 30; i < observations.size(); ++i) observations[i].time += 3000;
+  ASSERT_OK_AND_ASSIGN(const TimeModel model, FitTimeModel(ModelOf("matern52"), observations, {}));
+  EXPECT_NEAR(std::sqrt(*model.noise_variance), 0.1, 0.03);
+}
+
 TEST(FitTimeModel, FindsThePeriod) {
   ASSERT_OK_AND_ASSIGN(const TimeModel model,
                        FitTimeModel(ModelOf("periodic"), Measure(Sine, 90, 70, 0.1), {}));
