@@ -106,6 +106,10 @@ size_t WorkingMemory(const google::protobuf::RepeatedPtrField<v1::Observation>& 
   return 40 * count * count + count * outputs * kMebibyte / 2;
 }
 
+size_t WorkingMemory(const v1::ComponentsRequest& request) {
+  return wire::ComponentsMemory(request);
+}
+
 size_t WorkingMemory(const auto& request) {
   if constexpr (requires { request.network(); }) {
     return wire::WorkingMemory(request.network());
@@ -133,11 +137,7 @@ void AddProcesses(Dispatcher& dispatcher) {
   AddFit(wire::FindPatterns, budget, dispatcher);
   AddFit(wire::PredictSites, budget, dispatcher);
   AddFit(wire::ValidateSites, budget, dispatcher);
-  dispatcher.Add<v1::ComponentsRequest, v1::ComponentsResponse>(
-      kFixed<kBulkCost>, [budget](const auto& request, auto& response, const Abandoned& abandoned) {
-        return budget->Run(wire::ComponentsMemory(request), abandoned,
-                           [&] { return wire::Components(request, response); });
-      });
+  AddFit(wire::Components, budget, dispatcher);
 }
 
 void AddMetadata(const Repository& models, Dispatcher& dispatcher) {

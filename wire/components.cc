@@ -1,5 +1,6 @@
 #include "curvegp/wire/components.h"
 
+#include "curvegp/core/coupled/derivative_components.h"
 #include "curvegp/core/models/components.h"
 #include "curvegp/core/status.h"
 #include "curvegp/wire/samples.h"
@@ -25,6 +26,18 @@ void Write(const curvegp::Components::Curve& curve, v1::CurveComponents& message
   message.set_noise_variance(curve.noise_variance);
 }
 
+absl::StatusOr<curvegp::Components> Find(std::span<const Sample> samples,
+                                         const v1::ComponentsRequest& request,
+                                         const Cancelled& cancelled) {
+  ComponentsOptions options{.curves = {request.curves().begin(), request.curves().end()},
+                            .count = request.count(),
+                            .most_cells = MostCells(request)};
+  if (request.derivative() == 0) return FindComponents(samples, options);
+  options.count = CurveDistribution::kMostComponents;
+  CURVEGP_ASSIGN_OR_RETURN(const curvegp::Components all, FindComponents(samples, options));
+  return DifferentiateComponents(all, request.derivative(), request.count(), cancelled);
+}
+
 }  // namespace
 
 // Fitting holds a few copies of the completed curves.
@@ -32,18 +45,15 @@ size_t ComponentsMemory(const v1::ComponentsRequest& request) {
   return 4 * sizeof(double) * MostCells(request);
 }
 
-absl::Status Components(const v1::ComponentsRequest& request, v1::ComponentsResponse& response) {
+absl::Status Components(const v1::ComponentsRequest& request, v1::ComponentsResponse& response,
+                        const std::function<bool()>& abandoned) {
   SampleReader reader;
   std::vector<Sample> samples;
   for (const v1::Sample& message : request.samples()) {
     CURVEGP_ASSIGN_OR_RETURN(samples.emplace_back(), reader.Read(message));
     samples.back().id = message.id().empty() ? std::to_string(samples.size()) : message.id();
   }
-  CURVEGP_ASSIGN_OR_RETURN(
-      const curvegp::Components found,
-      FindComponents(samples, {.curves = {request.curves().begin(), request.curves().end()},
-                               .count = request.count(),
-                               .most_cells = MostCells(request)}));
+  CURVEGP_ASSIGN_OR_RETURN(const curvegp::Components found, Find(samples, request, abandoned));
   for (const auto& curve : found.curves) Write(curve, *response.add_curves());
   Write(found.eigenvalues, response.mutable_eigenvalues());
   Write(found.shares, response.mutable_shares());

@@ -1,6 +1,8 @@
 // The one path to principal components: the server and the command line both come through here.
 #pragma once
 
+#include <functional>
+
 #include "absl/status/status.h"
 #include "curvegp/v1/components.pb.h"
 
@@ -9,6 +11,7 @@ namespace curvegp::wire {
 // Roughly the bytes that answering takes.
 size_t ComponentsMemory(const v1::ComponentsRequest& request);
 
-absl::Status Components(const v1::ComponentsRequest& request, v1::ComponentsResponse& response);
+absl::Status Components(const v1::ComponentsRequest& request, v1::ComponentsResponse& response,
+                        const std::function<bool()>& abandoned = {});
 
 }  // namespace curvegp::wire

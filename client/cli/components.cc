@@ -2,10 +2,10 @@
 
 #include <memory>
 
+#include "curvegp/client/cli/ask.h"
 #include "curvegp/client/cli/command.h"
-#include "curvegp/client/cli/server_flags.h"
 #include "curvegp/client/cli/training_flags.h"
-#include "curvegp/client/client.h"
+#include "curvegp/core/coupled/derivative_components.h"
 #include "curvegp/core/curves/distribution.h"
 #include "curvegp/core/formats/csv_writer.h"
 #include "curvegp/core/status.h"
@@ -18,6 +18,7 @@ struct ComponentsFlags {
   std::vector<std::string> paths;
   std::vector<std::string> curves;
   int count = 0;
+  int derivative = 0;
   std::string show = "functions";
   ServerFlags server;
 };
@@ -26,18 +27,12 @@ absl::StatusOr<v1::ComponentsResponse> Answer(const ComponentsFlags& flags) {
   v1::ComponentsRequest request;
   request.mutable_curves()->Add(flags.curves.begin(), flags.curves.end());
   request.set_count(flags.count);
+  request.set_derivative(flags.derivative);
   CURVEGP_RETURN_IF_ERROR(ReadRecords(flags.paths, [&](const Record& record) {
     wire::Write(record.sample, *request.add_samples());
     return record.status;
   }));
-  if (!flags.server.address.empty()) {
-    CURVEGP_ASSIGN_OR_RETURN(const Client client,
-                             Client::Connect(flags.server.address, flags.server.options));
-    return client.Components(request);
-  }
-  v1::ComponentsResponse response;
-  CURVEGP_RETURN_IF_ERROR(wire::Components(request, response));
-  return response;
+  return Ask(flags.server, request, &Client::Components, wire::Components);
 }
 
 void EndHeader(const v1::ComponentsResponse& response, CsvWriter& csv) {
@@ -98,6 +93,8 @@ Command AddComponents(CLI::App& app) {
   parser
       ->add_option("--components", flags->count, "At most so many; by default 99% of the variance")
       ->check(CLI::Range(1, int{CurveDistribution::kMostComponents}));
+  parser->add_option("--derivative", flags->derivative, "Of the curves' derivatives of this order")
+      ->check(CLI::Range(0, kMaxComponentDerivative));
   parser->add_option("--show", flags->show, "Which table to write")
       ->check(CLI::IsMember({"functions", "eigenvalues", "scores"}))
       ->capture_default_str();

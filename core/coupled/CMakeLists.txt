@@ -2,9 +2,11 @@ curvegp_library(coupled
   SOURCES
     anomalies.cc
     autoregression.cc
+    derivative_components.cc
     dynamics.cc
     globe.cc
     kalman.cc
+    kriged_derivative.cc
     kriging.cc
     network.cc
     patterns.cc

@@ -6,6 +6,7 @@ curvegp_library(curves
     common_axis.cc
     common_grid.cc
     completion.cc
+    components.cc
     distribution.cc
     gappy_fit.cc
     layout.cc

@@ -10,19 +10,8 @@
 namespace curvegp {
 namespace {
 
-constexpr double kDefaultShare = 0.99;
 // The covariance takes samples times points squared, and uses as many samples as this allows.
 constexpr Index kMostWork = 5'000'000'000;
-
-Index CountOf(const Vector& variances, Index wanted) {
-  if (wanted > 0) return std::min(wanted, variances.size());
-  Index count = 0;
-  while (count < variances.size() &&
-         variances.head(count).sum() < kDefaultShare * variances.sum()) {
-    ++count;
-  }
-  return count;
-}
 
 // What the distribution's scale divides out.
 double VarianceOf(const Layout& layout, const CurveDistribution& distribution, size_t curve) {
@@ -89,7 +78,7 @@ absl::StatusOr<Components> FindComponents(std::span<const Sample> samples,
 }
 
 Components ComponentsOf(const Layout& layout, const CurveDistribution& distribution, Index count) {
-  count = CountOf(distribution.variances, count);
+  count = CountComponents(distribution.variances, count);
   const double unit = ScoreUnit(layout, distribution);
   const Matrix functions = (unit * distribution.scale).cwiseInverse().asDiagonal() *
                            distribution.components.topRows(count).transpose();
@@ -103,7 +92,8 @@ Components ComponentsOf(const Layout& layout, const CurveDistribution& distribut
     total += left;
     components.curves.push_back({axis.name(), axis.definition().used,
                                  Rows(distribution.center, rows), Rows(functions, rows),
-                                 left * VarianceOf(layout, distribution, c)});
+                                 left * VarianceOf(layout, distribution, c),
+                                 axis.definition().logarithmic});
   }
   components.shares = distribution.variances.head(count) / total;
   return components;

@@ -6,34 +6,10 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "curvegp/core/curves/components.h"
 #include "curvegp/core/curves/distribution.h"
 
 namespace curvegp {
-
-// A sample's curve is about mean + functions * scores.
-struct Components {
-  struct Curve {
-    std::string name;
-    // Ascending.
-    Grid grid;
-    Vector mean;
-    // One per column. With one curve each has a mean square of 1 along the axis. Several curves
-    // share their scores, and each counts in inverse proportion to its variance.
-    Matrix functions;
-    // Of a measured value about its reconstruction.
-    double noise_variance = 0;
-  };
-
-  std::vector<Curve> curves = {};
-  // The scores' variances, descending, and each as a share of all variance, noise included.
-  Vector eigenvalues = {};
-  Vector shares = {};
-  // A column per sample: integrals for complete curves, and else conditional expectations.
-  Matrix scores = {};
-  // Whether the curves were so sparse that the mean and covariance are splines.
-  bool smoothed = false;
-  std::vector<std::string> notes = {};
-};
 
 struct ComponentsOptions {
   // Empty means all.

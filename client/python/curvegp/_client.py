@@ -126,10 +126,16 @@ class Client:
         return _sparse.suggestions(self._channel.call("Suggest", request))
 
     def components(
-        self, curves: ArrayLike | Mapping[str, ArrayLike], grid: Grids, *, count: int = 0
+        self,
+        curves: ArrayLike | Mapping[str, ArrayLike],
+        grid: Grids,
+        *,
+        count: int = 0,
+        derivative: int = 0,
     ) -> Components:
         """The principal components of curves, a row per sample, whose masked points are missing."""
-        batch, request = Batch.of(curves, grid, {}, "", ""), _wire.ComponentsRequest(count=count)
+        batch = Batch.of(curves, grid, {}, "", "")
+        request = _wire.ComponentsRequest(count=count, derivative=derivative)
         for row in range(batch.size):
             batch.write(row, request.samples.add())
         return _sparse.components(self._channel.call("Components", request))

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy import linalg
+from scipy import interpolate, linalg
 from sklearn.gaussian_process import GaussianProcessRegressor, kernels
 
 from tests import programs
-from tests.bench.measure import Comparison, seconds_per_call
+from tests.bench.measure import Comparison, command_seconds, seconds_per_call
 from tests.random_curves import Floats
 
 CURVES = ("temp", "humidity")
@@ -76,7 +76,7 @@ def new_sites(file: Path, known: pd.DataFrame, new: pd.DataFrame) -> Comparison:
     errors = [np.mean((answer.ravel() - truth) ** 2) ** 0.5 for answer in (ours, theirs)]
     return Comparison(
         f"Curves at {NEW_SITES} new sites, from {len(known):,}",
-        seconds_per_call(lambda: programs.curvegp(*command), repeats=3),
+        command_seconds(*command),
         "scikit-learn, kriging each time",
         peer_seconds,
         note=f"RMS error {errors[0]:.3f} against {errors[1]:.3f}",
@@ -90,20 +90,42 @@ def compare(sites: int, file: Path) -> Iterator[Comparison]:
     command = ("coupled", file, "--patterns", PATTERNS)
     yield Comparison(
         f"Patterns of {sites:,} sites",
-        seconds_per_call(lambda: programs.curvegp(*command), repeats=3),
+        command_seconds(*command),
         "pandas and scipy, already started",
         seconds_per_call(lambda: expand(file), repeats=3),
     )
     yield Comparison(
         f"Forecast at {sites:,} sites",
-        seconds_per_call(lambda: programs.curvegp(*command, "--forecast", HORIZON), repeats=3),
+        command_seconds(*command, "--forecast", HORIZON),
         "A Kalman filter in numpy, already started",
         seconds_per_call(lambda: forecast(file), repeats=3),
     )
     yield new_sites(file, stations[:sites], stations[sites:])
 
 
+def spline_components(file: Path) -> None:
+    table = pd.read_csv(file).filter(regex=r"^\d")
+    t = table.columns.to_numpy(float)
+    slopes = np.array([interpolate.make_smoothing_spline(t, y)(t, 1) for y in table.to_numpy()])
+    np.linalg.svd(slopes - slopes.mean(axis=0), full_matrices=False)
+
+
+def derivative_components(samples: int, file: Path) -> Comparison:
+    file.write_text(programs.curvegp("simulate", "nir", "--samples", samples).stdout)
+    start = time.perf_counter()
+    spline_components(file)
+    peer_seconds = time.perf_counter() - start
+    return Comparison(
+        f"Derivative PCA of {samples:,} spectra",
+        command_seconds("components", file, "--derivative", 1),
+        "scipy, a smoothing spline for each",
+        peer_seconds,
+    )
+
+
 def run() -> Iterator[Comparison]:
     with tempfile.TemporaryDirectory() as folder:
-        for sites in (50, 1000):
+        for sites in (40, 300):
             yield from compare(sites, Path(folder, "stations.csv"))
+        for samples in (10, 100):
+            yield derivative_components(samples, Path(folder, "spectra.csv"))

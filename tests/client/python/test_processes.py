@@ -81,3 +81,10 @@ def test_sites_get_the_answers_of_the_command_line(package, client):
     scores = client.validate_sites(sites, folds=3)
     assert [score.rmse for score in scores] == list(expected("--validate", "--folds", 3).rmse)
     assert scores[0].coverage is None
+
+
+def test_derivative_components_rebuild_the_slopes(client):
+    t, heights = np.linspace(0, 3, 30), np.arange(6.0)[:, None]
+    found = client.components(heights * np.sin(t), t, derivative=1)
+    slopes = found.curves[""].mean + found.scores @ found.curves[""].functions
+    assert slopes == pytest.approx(heights * np.cos(t), abs=1e-3)

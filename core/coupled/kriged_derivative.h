@@ -1,0 +1,15 @@
+#pragma once
+
+#include "absl/status/statusor.h"
+#include "curvegp/core/cancelled.h"
+#include "curvegp/core/matrix.h"
+
+namespace curvegp {
+
+// The derivative of a smooth function at the ascending `times` at which it has noisy `values`, by
+// kriging with a fitted squared-exponential kernel and a drift of degree `order`. A long grid is
+// averaged in runs of neighbours first, so time is linear in its length.
+absl::StatusOr<Vector> KrigeDerivative(const Vector& times, const Vector& values, int order,
+                                       const Cancelled& cancelled);
+
+}  // namespace curvegp
