@@ -1,11 +1,12 @@
 #include "curvegp/client/cli/site_files.h"
 
+#include <algorithm>
 #include <vector>
 
 #include "curvegp/core/coupled/network.h"
 #include "curvegp/core/formats/cells.h"
-#include "curvegp/core/formats/labels.h"
 #include "curvegp/core/formats/reader.h"
+#include "curvegp/core/formats/schema.h"
 #include "curvegp/core/formats/table.h"
 #include "curvegp/core/status.h"
 #include "curvegp/wire/samples.h"
@@ -43,16 +44,20 @@ absl::Status ReadSites(std::span<const std::string> paths, v1::SiteNetwork& netw
 
 absl::Status ReadNewSites(const std::string& path, v1::SiteNetwork& network) {
   CURVEGP_ASSIGN_OR_RETURN(Table table, Table::Open(path));
+  CURVEGP_ASSIGN_OR_RETURN(const Schema schema, Schema::Of(table.header(), table.style()));
+  if (std::ranges::any_of(schema.curves, [](const auto& curve) { return curve.grid.size() > 1; })) {
+    return InvalidArgument(
+        "{}: it has curves. To use them, list it with the data and add --predict.", table.name());
+  }
   std::vector<std::pair<std::string, size_t>> columns;
   for (const std::string& name : NamedColumns(network)) {
     CURVEGP_ASSIGN_OR_RETURN(const size_t column, table.Column(name));
     columns.emplace_back(name, column);
   }
-  const std::optional<size_t> id = FindIdColumn(table.header());
   int count = 0;
   CURVEGP_RETURN_IF_ERROR(table.ForEachRow([&](const Row& row) -> absl::Status {
     ++count;
-    Sample site{.id = id ? UserText(row[*id]) : ""};
+    Sample site{.id = schema.id ? UserText(row[*schema.id]) : ""};
     if (site.id.empty()) site.id = fmt::format("new {}", count);
     for (const auto& [name, column] : columns) {
       CURVEGP_ASSIGN_OR_RETURN(site.covariates[name], table.RequiredNumber(row, column));

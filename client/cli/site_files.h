@@ -11,7 +11,7 @@ namespace curvegp::cli {
 
 // Each adds a site for each row, with the coordinates and covariates that `network` names.
 absl::Status ReadSites(std::span<const std::string> paths, v1::SiteNetwork& network);
-// Of a table that needs no curves.
+// Of a table that has no curves.
 absl::Status ReadNewSites(const std::string& path, v1::SiteNetwork& network);
 
 }  // namespace curvegp::cli

@@ -99,6 +99,14 @@ def test_bad_input_is_refused_with_its_cause(coupled, stations, change, flags, m
     assert message in coupled(change(stations), *flags, code=1).stderr
 
 
+def test_curves_at_new_sites_are_used_or_refused(coupled, stations, tmp_path):
+    new = tmp_path / "new.csv"
+    stations[:1].drop(columns=curve(stations, "temp")).to_csv(new, index=False)
+    assert "it has curves" in coupled(stations[1:], *WHERE, "--sites", new, code=1).stderr
+    answer = frame(coupled(stations[1:], new, *WHERE, "--predict"))
+    assert set(zip(answer.curve, answer.method, strict=True)) == {("temp", "coupled")}
+
+
 def test_the_documented_commands_run(tmp_path):
     text = (programs.ROOT / "docs/coupled.md").read_text()
     commands = "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL))
