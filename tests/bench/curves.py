@@ -25,9 +25,11 @@ class Curves:
         return Curves(self.grid, self.x[chosen], self.y[chosen])
 
     def write(self, path: Path) -> Path:
-        """The target's column is named "y"."""
+        """The target's column is named "y", and NaN becomes an empty cell."""
         header = ",".join(["y", *map(str, self.grid)])
-        np.savetxt(path, np.c_[self.y, self.x], "%.17g", ",", header=header, comments="")
+        text = io.StringIO()
+        np.savetxt(text, np.c_[self.y, self.x], "%.17g", ",", header=header, comments="")
+        path.write_text(text.getvalue().replace("nan", ""))
         return path
 
 

@@ -4,15 +4,17 @@ import io
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas
+from scipy.stats import multivariate_normal
 
 from tests import programs
 from tests.bench import refund
-from tests.bench.curves import curves_of
+from tests.bench.curves import Array, curves_of
 from tests.bench.table import markdown_table
 
 FOLDS = 5
@@ -24,10 +26,24 @@ TASKS = [
 ]
 
 REFUND_COMPONENTS = """
-fit <- fpca.sc(as.matrix(read.csv(commandArgs(TRUE)[1])[-1]), npc = 3, var = TRUE)
-write.csv(cbind(mean = fit$mu, noise = fit$sigma2, pc = fit$efunctions,
-                value = matrix(fit$evalues, length(fit$mu), 3, byrow = TRUE)), row.names = FALSE)
+fit <- fpca.sc(as.matrix(read.csv(commandArgs(TRUE)[1])), npc = 3, var = TRUE)
+roots <- sweep(fit$efunctions, 2, sqrt(fit$evalues), "*")
+write.csv(cbind(fit$mu, fit$sigma2, roots), row.names = FALSE)
 """
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A mean, the noise's variance, and three eigenfunctions times their scores' spreads."""
+
+    mean: Array
+    noise: float
+    roots: Array
+
+    def log_density(self, x: Array) -> float:
+        seen = np.isfinite(x)
+        covariance = self.roots[seen] @ self.roots[seen].T + self.noise * np.eye(seen.sum())
+        return float(multivariate_normal.logpdf(x[seen], self.mean[seen], covariance))
 
 
 def answer(*arguments: object, stdin: str = "") -> Any:
@@ -72,30 +88,53 @@ def cross_validate(model: Path, name: str, target: str, group: str, step: int) -
     return cells
 
 
-def cd4_components() -> Iterator[dict[str, str]]:
-    path = programs.SHARED / "data" / "cd4.csv"
-    theirs = pandas.read_csv(io.StringIO(refund.run(REFUND_COMPONENTS, path))).to_numpy()
-    ours = answer("components", path, "--components", 3)
-    values = answer("components", path, "--components", 3, "--show", "eigenvalues")["eigenvalue"]
-    # A month that no subject was seen in is not on our grid.
-    theirs = theirs[np.isin(pandas.read_csv(path).columns[1:].astype(float), ours["position"])]
-    for k in range(3):
-        mine, other = ours[f"pc{k + 1}"], theirs[:, 2 + k]
-        cosine = abs(mine @ other) / np.linalg.norm(mine) / np.linalg.norm(other)
-        sizes = {"curvegp": f"{values[k]:,.0f}", "refund": f"{theirs[0, 5 + k]:,.0f}"}
-        yield {"Variance of": f"Component {k + 1}", **sizes, "Cosine": f"{cosine:.3f}"}
-    sizes = {"curvegp": f"{ours['noise_variance'][0]:,.0f}", "refund": f"{theirs[0, 1]:,.0f}"}
-    yield {"Variance of": "Noise", **sizes, "Cosine": ""}
+def our_fit(table: Any, path: Path) -> Fit:
+    table.to_csv(path)
+    command = ("components", path, "--components", 3)
+    found = answer(*command).set_index("position").drop(columns="curve")
+    # A month in which hardly anyone was seen is not on the grid.
+    months = table.columns.astype(int)
+    found = found.reindex(months).interpolate(limit_direction="both").to_numpy()
+    spreads = np.sqrt(answer(*command, "--show", "eigenvalues")["eigenvalue"].to_numpy())
+    return Fit(found[:, 0], found[0, 1], found[:, 2:] * spreads)
+
+
+def refund_fit(table: Any, path: Path) -> Fit:
+    table.to_csv(path, index=False)
+    found = pandas.read_csv(io.StringIO(refund.run(REFUND_COMPONENTS, path))).to_numpy()
+    return Fit(found[:, 0], found[0, 1], found[:, 2:])
+
+
+def cd4_components(path: Path) -> Iterator[dict[str, str]]:
+    table = pandas.read_csv(programs.SHARED / "data" / "cd4.csv", index_col="id")
+    folds = np.arange(len(table)) % FOLDS
+    theirs = refund_fit(table, path).roots
+    for name, fit in (("curvegp", our_fit), ("refund", refund_fit)):
+        whole = fit(table, path)
+        held_out = 0.0
+        for fold in range(FOLDS):
+            rest = fit(table[folds != fold], path)
+            held_out += sum(map(rest.log_density, table[folds == fold].to_numpy()))
+        lengths = np.linalg.norm(whole.roots, axis=0) * np.linalg.norm(theirs, axis=0)
+        cosines = abs((whole.roots * theirs).sum(axis=0)) / lengths
+        variances = np.average(whole.roots**2, axis=0, weights=np.r_[1, [2] * (len(theirs) - 2), 1])
+        yield {
+            "": name,
+            "Eigenvalues": "; ".join(f"{variance:,.0f}" for variance in variances),
+            "Noise": f"{whole.noise:,.0f}",
+            "Cosines with refund's": "; ".join(f"{cosine:.2f}" for cosine in cosines),
+            "Held-out log likelihood": f"{held_out:,.1f}",
+        }
 
 
 def main() -> None:
     if not programs.SHARED.is_dir():
         raise SystemExit("skipped, as it needs the real data in ../shared")
-    if refund.installed():
-        print(markdown_table(list(cd4_components())), end="\n\n", flush=True)
-    else:
-        print("cd4: skipped, as it needs Rscript with refund")
     with tempfile.TemporaryDirectory() as folder:
+        if refund.installed():
+            print(markdown_table(list(cd4_components(Path(folder, "cd4.csv")))), end="\n\n")
+        else:
+            print("cd4: skipped, as it needs Rscript with refund")
         print(markdown_table([cross_validate(Path(folder, "model.cgp"), *task) for task in TASKS]))
 
 
