@@ -173,8 +173,11 @@ Vector Completion::Draw(uint64_t seed) const {
 
 double Completion::Misfit() const {
   if (!distribution_.smooths || readings_.empty()) return 0;
-  return (deviations_ - loadings_.transpose() * Scores()).squaredNorm() /
-         static_cast<double>(readings_.size()) * distribution_.residual.squaredNorm();
+  // The readings' whole Mahalanobis distance, as its mean is their count, however few they are.
+  const Vector scores = Scores();
+  const double distance = scores.cwiseAbs2().cwiseQuotient(distribution_.variances).sum() +
+                          (deviations_ - loadings_.transpose() * scores).squaredNorm();
+  return distance / static_cast<double>(readings_.size()) * distribution_.residual.squaredNorm();
 }
 
 const Cluster& Completion::ClusterAt(double quantile) const {

@@ -8,8 +8,8 @@ namespace curvegp {
 namespace {
 
 constexpr int kMostRounds = 200;
-// A smaller gain in log likelihood per sample ends the search.
-constexpr double kTolerance = 1e-4;
+// A smaller gain in log likelihood per reading ends the search.
+constexpr double kTolerance = 2e-5;
 constexpr double kSmallestNoise = 1e-8;
 
 // Inverts a small positive definite matrix in place by sweeps, where a call to LAPACK would take
@@ -58,7 +58,7 @@ SplineProcess SplineProcess::Fit(Index curves, Index splines, std::span<const Sa
   double before = -HUGE_VAL;
   for (int round = 0; round < kMostRounds; ++round) {
     const Gradients gradients = process.Differentiate(samples);
-    if (!(gradients.log_likelihood - before > kTolerance * count)) break;
+    if (!(gradients.log_likelihood - before > kTolerance * gradients.readings.sum())) break;
     before = gradients.log_likelihood;
     process.Update(gradients, count);
   }
