@@ -70,7 +70,7 @@ void SplitWidest(const Matrix& scores, std::vector<Members>& clusters) {
 std::vector<Cluster> FindClusters(const Matrix& scores, const Vector& variances) {
   std::vector<Cluster> mixture = {OverallCluster(variances)};
   const Index wanted = std::min(kMostClusters, scores.cols() / kSamplesPerCluster);
-  if (wanted < 2 || variances.size() == 0) return mixture;
+  if (wanted < 2) return mixture;
   std::vector<Members> clusters = Reassign(scores, Matrix::Zero(scores.rows(), 1));
   for (Index c = 1; c < wanted; ++c) SplitWidest(scores, clusters);
 

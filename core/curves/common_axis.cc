@@ -74,7 +74,7 @@ absl::StatusOr<std::vector<Grid>> SomeGrids(std::span<const Measured> curves, co
   return grids;
 }
 
-// What enough of `grids` reach to show how curves vary there.
+// What enough of `grids` reach to show how curves vary there, and some part of each.
 Range Reached(std::span<const Grid> grids) {
   std::vector<double> lows;
   std::vector<double> highs;
@@ -86,7 +86,7 @@ Range Reached(std::span<const Grid> grids) {
   std::ranges::sort(lows);
   std::ranges::sort(highs, std::greater());
   const size_t rank = std::min(kFewestReaching, (grids.size() + 1) / 2) - 1;
-  return {lows[rank], highs[rank]};
+  return {std::min(lows[rank], highs.back()), std::max(highs[rank], lows.back())};
 }
 
 // Drops the ends of `ascending` that lie over a step outside `range`.

@@ -54,6 +54,9 @@ std::optional<Grid> SharedGrid(std::span<const Grid> grids) {
     }
   }
   if (static_cast<double>(shared.size()) < std::max(2.0, MedianSize(grids))) return std::nullopt;
+  // Sparse samples share a few positions by chance.
+  if (std::ssize(shared) < kTellingPoints && 2 * counts[shared] <= std::ssize(grids))
+    return std::nullopt;
   return shared;
 }
 

@@ -10,7 +10,7 @@ namespace curvegp {
 // The first of these that exists:
 //
 //   1. the most common grid, if a tenth of the curves have it; or the fullest one that holds it and
-//      is as common as that,
+//      is as common as that. A grid of under eight points needs a majority,
 //   2. the fullest grid, if most curves can be interpolated onto it,
 //   3. the positions that recur, if they make up nearly all: a table with empty cells,
 //   4. even steps over the range of all.

@@ -173,11 +173,13 @@ Vector Completion::Draw(uint64_t seed) const {
 
 double Completion::Misfit() const {
   if (!distribution_.smooths || readings_.empty()) return 0;
-  // The readings' whole Mahalanobis distance, as its mean is their count, however few they are.
+  // The readings' whole Mahalanobis distance has their count as its mean, however few they are.
+  // The t's degrees steady it, as one reading alone is often far off by chance.
   const Vector scores = Scores();
   const double distance = scores.cwiseAbs2().cwiseQuotient(distribution_.variances).sum() +
                           (deviations_ - loadings_.transpose() * scores).squaredNorm();
-  return distance / static_cast<double>(readings_.size()) * distribution_.residual.squaredNorm();
+  return (kDegrees + distance) / (kDegrees + static_cast<double>(readings_.size())) *
+         distribution_.residual.squaredNorm();
 }
 
 const Cluster& Completion::ClusterAt(double quantile) const {

@@ -101,6 +101,11 @@ void SetComponents(const Matrix& scaled, double count, Index most,
   distribution.components =
       PrincipalComponents(scaled, Vector::Ones(scaled.rows()), most).transpose();
   distribution.variances = (distribution.components * scaled).rowwise().squaredNorm() / count;
+  if (most > 0 && distribution.variances.size() == 0) {
+    // Curves that never vary get a token component, so that nothing after this is empty.
+    distribution.components = Vector::Ones(scaled.rows()).normalized().transpose();
+    distribution.variances.setConstant(1, std::pow(kShareOfSpread, 2));
+  }
 }
 
 }  // namespace curvegp

@@ -40,7 +40,7 @@ void Learn(const VectorView& loading, Linearization& linear) {
 
 // No more rows than columns, with the same sums of squares.
 Matrix Compressed(const Matrix& slopes) {
-  if (slopes.rows() <= slopes.cols() || slopes.cols() == 0) return slopes;
+  if (slopes.rows() <= slopes.cols()) return slopes;
   const Eigenpairs pairs = LeadingEigenpairs(GramOfColumns(slopes), slopes.cols(), 0);
   return pairs.values.cwiseSqrt().asDiagonal() * pairs.vectors.transpose();
 }

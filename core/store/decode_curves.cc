@@ -32,11 +32,12 @@ absl::StatusOr<CurveDistribution> Decode(const store::v1::CurveDistribution& fro
   CURVEGP_ASSIGN_OR_RETURN(to.components, Decode(from.components(), count, points, "components"));
   CURVEGP_ASSIGN_OR_RETURN(to.residual, Decode(from.residual(), points, "residual"));
   CURVEGP_ASSIGN_OR_RETURN(to.persistence, Decode(from.persistence(), points, "persistence"));
-  CURVEGP_RETURN_IF_ERROR(Require(
-      count <= CurveDistribution::kMostComponents && Positive(to.scale) && Positive(to.variances) &&
-          Positive(to.residual) && (to.persistence.array().abs() < 1).all() &&
-          !from.clusters().empty() && from.clusters_size() <= kMostClusters,
-      "distribution of curves"));
+  CURVEGP_RETURN_IF_ERROR(
+      Require(count > 0 && count <= CurveDistribution::kMostComponents && Positive(to.scale) &&
+                  Positive(to.variances) && Positive(to.residual) &&
+                  (to.persistence.array().abs() < 1).all() && !from.clusters().empty() &&
+                  from.clusters_size() <= kMostClusters,
+              "distribution of curves"));
   for (const auto& cluster : from.clusters()) {
     CURVEGP_ASSIGN_OR_RETURN(to.clusters.emplace_back(), DecodeCluster(cluster, count));
   }

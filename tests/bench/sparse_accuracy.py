@@ -58,7 +58,7 @@ def predictions(model: Path, test: Any, random: np.random.Generator) -> Iterator
     ranks = random.random((len(test), len(distinct))).argsort(axis=1)[:, places]
     chosen = answer("suggest", model)["position"]
     for name, kept in [
-        ("All points", True),
+        ("All points", np.isfinite(positions)),
         ("10 chosen", np.isin(positions, chosen)),
         ("10 at random", ranks < 10),
         ("3 chosen", np.isin(positions, chosen[:3])),

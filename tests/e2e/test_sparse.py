@@ -90,7 +90,9 @@ def test_the_server_finds_the_same_components(curvegp, serve, model, gappy):
 
 def test_the_documented_commands_run(tmp_path):
     text = (programs.ROOT / "docs/sparse.md").read_text().split("## Accuracy")[0]
-    commands = f"PATH='{programs.BIN}':$PATH\n" + "".join(re.findall(r"```sh\n(.*?)```", text, re.S))
+    commands = f"PATH='{programs.BIN}':$PATH\n" + "".join(
+        re.findall(r"```sh\n(.*?)```", text, re.S)
+    )
     output = programs.run("bash", "-eo", "pipefail", "-c", commands, cwd=tmp_path).stdout
     for header in ("id,target,mean", "id,target,rank", "component,eigenvalue"):
         assert header in output

@@ -19,8 +19,7 @@ function componentsFigure({name, functions}) {
 }
 
 function variation() {
-  const {curves, shares, smoothed} = model.components;
-  if (shares.length === 0) return null;
+  const {curves, smoothed} = model.components;
   const source = smoothed ? " The curves were sparse, so these are smooth estimates." : "";
   return section("How the curves vary",
     element("p", `The leading principal components, each with its share of the variance.${source}`),

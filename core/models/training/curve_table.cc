@@ -39,18 +39,49 @@ std::vector<Index> LabelsOf(const RowList& rows, std::span<const Index> labels) 
   return chosen;
 }
 
-// Whether the sample is complete.
-absl::StatusOr<bool> ReadColumn(const Layout& layout, const Sample& sample,
-                                Eigen::Ref<Vector> column) {
-  CURVEGP_ASSIGN_OR_RETURN(const bool complete, layout.Read(sample, column));
-  if (!complete) {
-    CURVEGP_ASSIGN_OR_RETURN(const Readings readings, layout.ReadingsOf(sample));
-    column.head(layout.points()).setConstant(std::ranges::max(readings, {}, [](const Reading& r) {
-                                               return std::abs(r.value);
-                                             }).value);
+absl::Status About(const Sample& sample, const absl::Status& status) {
+  return Within(fmt::format("sample \"{}\"", sample.id), status);
+}
+
+// The readings of a sample that IsValid. They may all lie off the axes.
+Readings AnyReadings(const Layout& layout, const Sample& sample) {
+  return layout.ReadingsOf(sample).value_or(Readings());
+}
+
+// Whether it has some values, and no curve with a fault of its own.
+bool IsValid(const Layout& layout, const Sample& sample) {
+  bool measured = false;
+  for (const Axis& axis : layout.axes()) {
+    const absl::StatusOr<const Curve*> curve =
+        FindCurve(sample, axis.name(), layout.axes().size() == 1);
+    if (!curve.ok()) continue;
+    if (!ReadingsOf(**curve, axis).ok()) return false;
+    measured |= !(*curve)->values.empty();
   }
-  if ((column.array().abs() < kLargestValue).all()) return complete;
+  return measured;
+}
+
+absl::Status CheckSize(double magnitude) {
+  if (magnitude < kLargestValue) return absl::OkStatus();
   return InvalidArgument("it holds a value beyond {}", kLargestValue);
+}
+
+// Whether the sample is complete. `off_axes` is set if none of its values can be used.
+absl::StatusOr<bool> ReadColumn(const Layout& layout, const Sample& sample,
+                                Eigen::Ref<Vector> column, absl::Status& off_axes) {
+  column.setZero();
+  CURVEGP_ASSIGN_OR_RETURN(const bool complete, layout.Read(sample, column));
+  CURVEGP_RETURN_IF_ERROR(CheckSize(column.cwiseAbs().maxCoeff()));
+  if (complete) return true;
+  const absl::StatusOr<Readings> readings = layout.ReadingsOf(sample);
+  if (!readings.ok()) {
+    if (!IsValid(layout, sample)) return readings.status();
+    off_axes.Update(About(sample, readings.status()));
+    return false;
+  }
+  for (const Reading& reading : *readings)
+    CURVEGP_RETURN_IF_ERROR(CheckSize(std::abs(reading.value)));
+  return false;
 }
 
 absl::StatusOr<CurveDistribution> Fit(const Layout& layout, std::span<const Sample* const> samples,
@@ -72,10 +103,10 @@ absl::StatusOr<CurveDistribution> Fit(const Layout& layout, std::span<const Samp
   rows = Thin(rows, room - std::ssize(complete));
   rows.insert(rows.end(), complete.begin(), complete.end());
   std::ranges::sort(rows);
+  std::erase_if(rows, [&](Index row) { return AnyReadings(layout, *samples[row]).empty(); });
+  if (rows.size() < 2) return InvalidArgument("fewer than two samples have a point in the range");
   std::vector<Readings> readings;
-  for (const Index row : rows) {
-    CURVEGP_ASSIGN_OR_RETURN(readings.emplace_back(), layout.ReadingsOf(*samples[row]));
-  }
+  for (const Index row : rows) readings.push_back(AnyReadings(layout, *samples[row]));
   return FitGappyDistribution(layout, readings, LabelsOf(rows, labels));
 }
 
@@ -105,7 +136,7 @@ absl::StatusOr<Layout> ChooseLayout(std::span<const Sample* const> samples,
 }
 
 Completion CurveFit::CompletionOf(const Layout& layout, Index column) const {
-  return {distribution, layout, layout.ReadingsOf(*partial[column]).value_or(Readings())};
+  return {distribution, layout, AnyReadings(layout, *partial[column])};
 }
 
 absl::StatusOr<CurveTable> ReadCurves(const Layout& layout, std::span<const Sample* const> samples,
@@ -114,14 +145,20 @@ absl::StatusOr<CurveTable> ReadCurves(const Layout& layout, std::span<const Samp
   CurveTable table;
   table.inputs.resize(layout.size(), count);
   table.fit.misfits.setZero(count);
+  absl::Status off_axes;
   for (Index i = 0; i < count; ++i) {
-    const absl::StatusOr<bool> complete = ReadColumn(layout, *samples[i], table.inputs.col(i));
-    if (!complete.ok())
-      return Within(fmt::format("sample \"{}\"", samples[i]->id), complete.status());
+    const absl::StatusOr<bool> complete =
+        ReadColumn(layout, *samples[i], table.inputs.col(i), off_axes);
+    if (!complete.ok()) return About(*samples[i], complete.status());
     table.fit.partial.push_back(*complete ? nullptr : samples[i]);
   }
   CURVEGP_ASSIGN_OR_RETURN(table.fit.distribution, Fit(layout, samples, labels, most, table));
-  if (table.fit.distribution.smooths) table.fit.partial.assign(samples.begin(), samples.end());
+  if (table.fit.distribution.smooths) {
+    table.fit.partial.assign(samples.begin(), samples.end());
+  } else if (!off_axes.ok()) {
+    // A sparse sample misses a range by chance, and is then merely unknown. Any other is a mistake.
+    return off_axes;
+  }
   for (Index i = 0; i < count; ++i) {
     if (!table.fit.partial[i]) continue;
     const Completion completion = table.fit.CompletionOf(layout, i);

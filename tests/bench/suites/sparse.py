@@ -63,12 +63,16 @@ def with_a_model(folder: Path) -> Iterator[Comparison]:
         path = thinned(rows, 10, folder / "partial.csv")
         ours = command_seconds("predict", model, path)
         theirs = seconds_per_call(functools.partial(peer, path), repeats=3)
-        yield Comparison(f"predict, {rows:,} rows of 10 points", ours, "numpy + scikit-learn", theirs)
+        yield Comparison(
+            f"predict, {rows:,} rows of 10 points", ours, "numpy + scikit-learn", theirs
+        )
 
     selector = SequentialFeatureSelector(LinearRegression(), n_features_to_select=10)
     theirs = seconds_per_call(lambda: selector.fit(curves_of(table), table["fat"]))
     name, note = "scikit-learn forward selection", "the peer selects for a linear model"
-    yield Comparison("suggest, 10 of 101", command_seconds("suggest", model), name, theirs, note=note)
+    yield Comparison(
+        "suggest, 10 of 101", command_seconds("suggest", model), name, theirs, note=note
+    )
     with programs.serving(folder) as server:
         served = call_seconds("Suggest", {"model": "fat"}, server.address)
     yield Comparison("Suggest, through the C++ client", served, name, theirs)
@@ -90,7 +94,9 @@ def components(path: Path) -> Iterator[Comparison]:
     for rows in (300, 5000):
         ours = command_seconds("components", thinned(rows, 5, path, noise=0.1), *flags)
         theirs = float(refund.run(REFUND_FIT, path))
-        yield Comparison(f"components, {rows:,} rows of 5 points", ours, "R refund, fpca.sc", theirs)
+        yield Comparison(
+            f"components, {rows:,} rows of 5 points", ours, "R refund, fpca.sc", theirs
+        )
 
 
 def run() -> Iterator[Comparison]:

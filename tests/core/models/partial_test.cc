@@ -115,6 +115,30 @@ TEST(PartialTraining, AGridPerSampleGivesIntervalsThatCountTheirDoubtOnce) {
   EXPECT_GT(ScoreOn(model, noisy).flagged, 0.8);
 }
 
+TEST(PartialSamples, AreAnsweredFromACovariateWhenTheCurvesNeverVary) {
+  Dataset data = Cosines(20, 1, 0, [](const Vector& z) { return z[0]; });
+  for (size_t i = 0; i < data.samples.size(); ++i) {
+    std::ranges::fill(data.samples[i].curves[0].values, 2);
+    data.samples[i].covariates["dose"] = *data.targets[0].values[i];
+  }
+  TrainOptions options = Quick("scores");
+  options.covariates = {"dose"};
+  ASSERT_OK_AND_ASSIGN(const StoredModel loaded,
+                       DecodeModel(*EncodeModel(MustTrain(data, options))));
+  const Score score = ScoreOn(loaded.model, Thinned(data, 3));
+  EXPECT_LT(score.rmse, 0.05);
+  EXPECT_EQ(score.flagged, 0);
+}
+
+TEST(PartialTraining, ASampleOutsideTheRangeIsAMistakeOnlyAmongDenseOnes) {
+  TrainOptions options = Quick("scores");
+  options.ranges.keep = {{0, 0.5}};
+  EXPECT_OK(Train(Visits(100, 3, 1), options));
+  Dataset dense = Meat(20, 1);
+  dense.samples[4].curves[0] = {"", Grid({1, 2}), {3, 3}};
+  EXPECT_TRUE(Refused(Train(dense, Quick("scores")), "sample \"5\": the curve: its grid, 1 to 2"));
+}
+
 TEST(PartialTraining, IsCrossValidated) {
   ASSERT_OK_AND_ASSIGN(const Evaluation evaluation,
                        CrossValidate(Visits(90, 5, 1), Quick("scores"), 3));

@@ -42,7 +42,9 @@ def test_bad_samples_fail_alone_and_name_their_cause(stub, curves, first):
     good, *bad = stub.Predict(request).results
     assert good.prediction.targets[0].estimate.mean == first.means[0]
     assert [result.error.code for result in bad] == [3] * 5
-    for result, cause in zip(bad, ["100", "nan", "454", "no measured point", "1000000"], strict=True):
+    for result, cause in zip(
+        bad, ["100", "nan", "454", "no measured point", "1000000"], strict=True
+    ):
         assert cause in result.error.message.lower()
     assert bad[2].id == "off"
 
