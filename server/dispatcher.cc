@@ -17,9 +17,8 @@ namespace {
 // Parsing a byte, counted as multiplications. It keeps large messages off the network threads.
 constexpr size_t kByteCost = 16;
 
-// A model that costs this much outgrows a core's cache. Fetching it then takes most of a call, and
-// calls that arrive together can share one fetch.
-constexpr size_t kGatherCost = 150'000;
+// Fetching a model from memory takes most of a small prediction, so calls that arrive together are
+// answered together, up to this many.
 constexpr size_t kMostGathered = 32;
 
 absl::Status CatchingLackOfMemory(absl::FunctionRef<absl::Status()> work) {
@@ -71,12 +70,11 @@ class Job : public std::enable_shared_from_this<Job> {
 
   absl::Status Parse() {
     CURVEGP_RETURN_IF_ERROR(exchange_->Parse(request_));
-    const size_t cost = method_.cost(request_);
-    if (LaneFor(cost) > lane_) {
-      Schedule(LaneFor(cost), &Job::Answer);
+    if (const Lane needed = LaneFor(method_.cost(request_)); needed > lane_) {
+      Schedule(needed, &Job::Answer);
       return absl::OkStatus();
     }
-    return lane_ == Lane::kInline && cost >= kGatherCost && Gather() ? absl::OkStatus() : Answer();
+    return lane_ == Lane::kInline && Gather() ? absl::OkStatus() : Answer();
   }
 
   // False if this job has to be answered alone.

@@ -1,6 +1,7 @@
 #include <semaphore.h>
 
 #include <csignal>
+#include <cstdlib>
 
 #include "CLI/App.hpp"
 #include "CLI/Config.hpp"
@@ -140,6 +141,9 @@ int Main(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kWrongUsage;
   }
+  // Each network thread then watches its own connections. With epoll, gRPC has one thread watch
+  // them all and wake the others, which halves the rate of small calls.
+  setenv("GRPC_POLL_STRATEGY", "poll", /*overwrite=*/0);
   std::signal(SIGPIPE, SIG_IGN);
   StartLogging(flags.log_level, flags.log_json);
   const absl::Status status =

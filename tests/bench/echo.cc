@@ -1,5 +1,6 @@
 // The limit for a served call: a gRPC server that reads a PredictRequest and computes nothing.
-// It has the allocator and the threads of curvegp-server.
+// It has the allocator, the threads and the polling of curvegp-server.
+#include <cstdlib>
 #include <iostream>
 #include <thread>
 #include <utility>
@@ -50,6 +51,7 @@ int main(int argc, char** argv) {
     std::cerr << "usage: bench_echo --listen HOST:PORT\n";
     return 2;
   }
+  setenv("GRPC_POLL_STRATEGY", "poll", /*overwrite=*/0);
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   curvegp::Service service;
   grpc::ServerBuilder builder;
