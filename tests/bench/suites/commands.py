@@ -45,9 +45,9 @@ def large_predictions(training: Path, folder: Path) -> Iterator[Comparison]:
     peer = seconds_per_call(with_peer, repeats=3)
     with programs.serving(folder) as server:
         for work, source, target in [
-            (f"predict, {ROWS:,} rows, one kernel", [folder / "se.cgp"], 4),
+            (f"predict, {ROWS:,} rows, one kernel", [str(folder / "se.cgp")], 4),
             ("The same, with --server", ["--server", server.address, "se"], None),
-            ("The same, locally with the default model", [folder / "default.cgp"], None),
+            ("The same, locally with the default model", [str(folder / "default.cgp")], None),
         ]:
             yield Comparison(
                 work, command_seconds("predict", *source, new), PEER, peer, "s", target
