@@ -87,25 +87,49 @@ absl::StatusOr<std::vector<ClassCandidate>> InParallel(
   return fitted;
 }
 
-// By family: how far real refits move the margins of its first finalist.
-using Shifts = std::map<const Family*, Vector>;
+// How far real refits move the margins of the first finalist of each kind.
+using Shifts = std::map<std::string, Vector>;
+
+// A family's finalists flatter themselves alike, unless they do so severely.
+std::string KindOf(const Candidate& candidate) {
+  const auto& [family, steps, start] = candidate.recipe;
+  return fmt::format("{} {}", family->name, candidate.severe() ? ToString(steps) : "");
+}
 
 Shifts OptimismOf(const Task& search, const std::vector<ClassCandidate>& finalists,
                   bool refit_all) {
   Shifts shifts;
   for (const ClassCandidate& fitted : finalists) {
-    const Family* family = fitted.candidate.recipe.family;
-    if ((!refit_all && family->optimism == Optimism::kNone) || shifts.contains(family)) continue;
-    shifts[family] = CrossFitMargins(search, fitted) - fitted.margins;
+    const bool flexible = fitted.candidate.recipe.family->optimism != Optimism::kNone;
+    const std::string kind = KindOf(fitted.candidate);
+    if (!(flexible || refit_all) || shifts.contains(kind)) continue;
+    shifts[kind] = CrossFitMargins(search, fitted) - fitted.margins;
   }
   return shifts;
 }
 
 void Correct(const Shifts& shifts, const RowList& rows, std::vector<ClassCandidate>& finalists) {
   for (ClassCandidate& fitted : finalists) {
-    const auto shift = shifts.find(fitted.candidate.recipe.family);
+    const auto shift = shifts.find(KindOf(fitted.candidate));
     if (shift != shifts.end()) fitted.margins(rows) += shift->second;
   }
+}
+
+// The best `count` of the candidates, as fitted to labels that stand for numbers.
+absl::StatusOr<std::vector<Candidate>> Contenders(const Task& search, Plan plan, size_t count,
+                                                  const std::function<void(double)>& progress) {
+  if (plan.scout->optimism == Optimism::kSevere && plan.preprocessings.size() > count) {
+    // It would rank first the preprocessing that it overfits most.
+    Plan plain = plan;
+    CURVEGP_ASSIGN_OR_RETURN(plain.scout, FindFamily("scores"));
+    CURVEGP_ASSIGN_OR_RETURN(const std::vector<Candidate> best,
+                             Contenders(search, plain, count, [](double) {}));
+    plan.preprocessings.clear();
+    for (const Candidate& candidate : best) plan.preprocessings.push_back(candidate.recipe.steps);
+  }
+  CURVEGP_ASSIGN_OR_RETURN(std::vector<Candidate> ranked, Shortlist(search, plan, progress));
+  if (ranked.size() > count) ranked.erase(ranked.begin() + static_cast<Index>(count), ranked.end());
+  return ranked;
 }
 
 // Sorts them best first, and gives weight to `most` at the most. The weights are tempered, because
@@ -137,11 +161,12 @@ absl::StatusOr<std::vector<ClassCandidate>> FitFinalists(
     const std::function<void(double)>& progress) {
   const RowList rows = SearchRows(task, effort.search_rows);
   const Task search = task.Only(rows);
-  CURVEGP_ASSIGN_OR_RETURN(const std::vector<Candidate> shortlist,
-                           Shortlist(search, plan, [&](double share) { progress(share * 0.7); }));
-  CURVEGP_ASSIGN_OR_RETURN(std::vector<ClassCandidate> finalists,
-                           InParallel(std::min(effort.finalists, shortlist.size()),
-                                      [&](size_t i) { return Refine(search, shortlist[i]); }));
+  CURVEGP_ASSIGN_OR_RETURN(
+      const std::vector<Candidate> shortlist,
+      Contenders(search, plan, effort.finalists, [&](double share) { progress(share * 0.7); }));
+  CURVEGP_ASSIGN_OR_RETURN(
+      std::vector<ClassCandidate> finalists,
+      InParallel(shortlist.size(), [&](size_t i) { return Refine(search, shortlist[i]); }));
   progress(0.7);
   const Shifts shifts = OptimismOf(search, finalists, effort.refit_all);
   Correct(shifts, AllRows(std::ssize(rows)), finalists);
