@@ -209,8 +209,11 @@ absl::StatusOr<TrainedChoice> TrainChoice(const Task& task, const Plan& plan, co
     choice.margins += fitted.candidate.weight * fitted.margins;
     choice.members.push_back(std::move(fitted.member));
   }
-  // The same rows chose the members, often by a few close calls, so one mistake is taken as unseen.
-  const double doubt = 1 / (static_cast<double>(task.groups.size()) + kGroupsOfDoubt);
+  // The same rows chose the members, often by a few close calls. So far as there were any, one
+  // mistake is taken as unseen.
+  const double unseen =
+      std::min(1.0, GroupsPerRow(task) * ProbitLoss(task.targets, choice.margins));
+  const double doubt = unseen / (static_cast<double>(task.groups.size()) + kGroupsOfDoubt);
   CURVEGP_ASSIGN_OR_RETURN(const Calibrated calibrated, Calibrate(task, choice.margins, doubt));
   choice.odds = calibrated.odds;
   for (const ClassCandidate& fitted : finalists) {
