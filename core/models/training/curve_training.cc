@@ -20,7 +20,8 @@ constexpr double kSmallestGain = 0.005;
 constexpr double kChance = 4;
 // The search ends at this many scores in a row that are not kept.
 constexpr int kPatience = 3;
-// A score with less than this share of the error gets a shorter search.
+// After the first few, or with less than this share of the error, a score gets a shorter search.
+constexpr Index kMajorScores = 2;
 constexpr double kMinor = 0.1;
 constexpr size_t kMinorPreprocessings = 3;
 constexpr Index kExampleCurves = 4;
@@ -63,7 +64,7 @@ absl::StatusOr<KeptScores> TrainScores(const TrainingTable& table, const RowList
     const Vector values = expansion.scores.row(k);
     const double variance = values.cwiseAbs2().mean();
     if (k > 0 && variance < kSmallestGain * error) break;
-    const bool minor = k > 0 && variance < kMinor * error;
+    const bool minor = k >= kMajorScores || (k > 0 && variance < kMinor * error);
     // How many there will be is not known, so each takes a share of what is left.
     const auto report = [&](double share) { progress(1 - std::pow(0.7, k + share)); };
     CURVEGP_ASSIGN_OR_RETURN(

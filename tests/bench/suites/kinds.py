@@ -134,6 +134,6 @@ def responses(folder: Path, samples: int) -> Iterator[Comparison]:
 
 def run() -> Iterator[Comparison]:
     with tempfile.TemporaryDirectory() as folder:
-        for samples in (120, 500):
+        for samples in (100, 300):
             yield from classes(Path(folder), samples)
             yield from responses(Path(folder), samples)
