@@ -3,6 +3,7 @@
 #include "curvegp/core/coupled/derivative_components.h"
 #include "curvegp/core/models/components.h"
 #include "curvegp/core/status.h"
+#include "curvegp/wire/doubles.h"
 #include "curvegp/wire/samples.h"
 
 namespace curvegp::wire {
@@ -12,16 +13,12 @@ Index MostCells(const v1::ComponentsRequest& request) {
   return (Index{1} << 23) + static_cast<Index>(request.ByteSizeLong()) / 2;
 }
 
-void Write(const VectorView& values, google::protobuf::RepeatedField<double>* field) {
-  field->Add(values.data(), values.data() + values.size());
-}
-
 void Write(const curvegp::Components::Curve& curve, v1::CurveComponents& message) {
   message.set_name(curve.name);
-  Write(AsVector(curve.grid.positions()), message.mutable_grid());
-  Write(curve.mean, message.mutable_mean());
+  Append(curve.grid.positions(), message.mutable_grid());
+  Append(curve.mean, message.mutable_mean());
   for (const auto function : curve.functions.colwise()) {
-    Write(function, message.add_functions()->mutable_values());
+    Append(function, message.add_functions()->mutable_values());
   }
   message.set_noise_variance(curve.noise_variance);
 }
@@ -40,9 +37,11 @@ absl::StatusOr<curvegp::Components> Find(std::span<const Sample> samples,
 
 }  // namespace
 
-// Fitting holds a few copies of the completed curves.
+// Fitting holds a few copies of the completed curves, and kriging a derivative some square
+// matrices.
 size_t ComponentsMemory(const v1::ComponentsRequest& request) {
-  return 4 * sizeof(double) * MostCells(request);
+  constexpr size_t kKriging = size_t{640} << 20;
+  return 4 * sizeof(double) * MostCells(request) + (request.derivative() == 0 ? 0 : kKriging);
 }
 
 absl::Status Components(const v1::ComponentsRequest& request, v1::ComponentsResponse& response,
@@ -55,12 +54,12 @@ absl::Status Components(const v1::ComponentsRequest& request, v1::ComponentsResp
   }
   CURVEGP_ASSIGN_OR_RETURN(const curvegp::Components found, Find(samples, request, abandoned));
   for (const auto& curve : found.curves) Write(curve, *response.add_curves());
-  Write(found.eigenvalues, response.mutable_eigenvalues());
-  Write(found.shares, response.mutable_shares());
+  Append(found.eigenvalues, response.mutable_eigenvalues());
+  Append(found.shares, response.mutable_shares());
   for (int i = 0; i < request.samples_size(); ++i) {
     v1::SampleScores& scores = *response.add_scores();
     scores.set_id(request.samples(i).id());
-    Write(found.scores.col(i), scores.mutable_values());
+    Append(found.scores.col(i), scores.mutable_values());
   }
   response.set_smoothed(found.smoothed);
   response.mutable_notes()->Add(found.notes.begin(), found.notes.end());

@@ -5,19 +5,17 @@
 #include "curvegp/core/coupled/patterns.h"
 #include "curvegp/core/coupled/site_prediction.h"
 #include "curvegp/core/coupled/site_validation.h"
+#include "curvegp/core/models/prediction.h"
 #include "curvegp/core/status.h"
+#include "curvegp/wire/doubles.h"
 #include "curvegp/wire/samples.h"
 
 namespace curvegp::wire {
 namespace {
 
-constexpr double kDefaultLevel = 0.95;
-
 double LevelOf(const auto& request) {
   return request.level() == 0 ? kDefaultLevel : request.level();
 }
-
-void Append(const auto& from, auto* field) { field->Add(from.begin(), from.end()); }
 
 const char* Name(SiteMethod method) {
   switch (method) {
@@ -59,7 +57,7 @@ absl::Status FindPatterns(const v1::FindPatternsRequest& request,
                            Expand(network, request.network().patterns(), abandoned));
   const Patterns& patterns = expansion.patterns;
   for (const Series& series : network.series) response.add_curves(series.name);
-  Append(patterns.sites, response.mutable_sites());
+  response.mutable_sites()->Add(patterns.sites.begin(), patterns.sites.end());
   for (Index k = 0; k < patterns.ratios.size(); ++k) {
     v1::SpatialPattern& pattern = *response.add_patterns();
     Append(patterns.weights.col(k), pattern.mutable_weights());
@@ -107,7 +105,7 @@ absl::Status ValidateSites(const v1::ValidateSitesRequest& request,
                                       .level = LevelOf(request)};
   CURVEGP_ASSIGN_OR_RETURN(const SiteValidation validation,
                            curvegp::ValidateSites(network, options, abandoned));
-  Append(validation.sites, response.mutable_sites());
+  response.mutable_sites()->Add(validation.sites.begin(), validation.sites.end());
   response.set_folds(static_cast<int>(validation.folds));
   for (const MethodScore& score : validation.scores) {
     v1::MethodScore& message = *response.add_scores();

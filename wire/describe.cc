@@ -3,17 +3,14 @@
 #include <span>
 
 #include "curvegp/core/status.h"
+#include "curvegp/wire/doubles.h"
 
 namespace curvegp::wire {
 namespace {
 
-void Copy(std::span<const double> values, google::protobuf::RepeatedField<double>* field) {
-  field->Assign(values.begin(), values.end());
-}
-
 void Write(const CurveInfo& curve, v1::CurveDescription& message) {
   message.set_name(curve.name);
-  Copy(curve.grid.positions(), message.mutable_grid());
+  Append(curve.grid.positions(), message.mutable_grid());
   message.set_logarithmic(curve.logarithmic);
   message.set_axis_unit(curve.units.axis);
   message.set_value_unit(curve.units.values);
@@ -26,7 +23,7 @@ void Write(const TargetInfo& target, v1::TargetDescription& message) {
   message.set_held_out_rmse(target.held_out_rmse);
   message.mutable_classes()->Assign(target.classes.begin(), target.classes.end());
   message.set_held_out_error_rate(target.held_out_error_rate);
-  Copy(target.grid.positions(), message.mutable_grid());
+  Append(target.grid.positions(), message.mutable_grid());
   for (const CandidateInfo& candidate : target.candidates) {
     if (candidate.weight == 0) continue;
     v1::MemberDescription& member = *message.add_members();
@@ -56,17 +53,17 @@ void Write(const Profile& profile, v1::Profile& message) {
   message.set_kind(ToWire(profile.kind));
   message.set_curve(profile.curve);
   message.set_component(profile.component);
-  Copy(profile.x, message.mutable_x());
-  Copy(profile.mean, message.mutable_mean());
-  Copy(profile.stddev, message.mutable_stddev());
+  Append(profile.x, message.mutable_x());
+  Append(profile.mean, message.mutable_mean());
+  Append(profile.stddev, message.mutable_stddev());
 }
 
 void Write(const Surface& surface, v1::Surface& message) {
   message.set_curve(surface.curve);
-  Copy(surface.x, message.mutable_x());
-  Copy(surface.t, message.mutable_t());
-  Copy(surface.mean, message.mutable_mean());
-  Copy(surface.stddev, message.mutable_stddev());
+  Append(surface.x, message.mutable_x());
+  Append(surface.t, message.mutable_t());
+  Append(surface.mean, message.mutable_mean());
+  Append(surface.stddev, message.mutable_stddev());
 }
 
 void Write(const MemberExplanation& member, v1::MemberExplanation& message) {

@@ -7,7 +7,8 @@ namespace curvegp::wire {
 
 inline constexpr size_t kMaxSamples = 100'000;
 inline constexpr size_t kMaxPointsPerCurve = 1'000'000;
-// Of the curves that are predicted, over all samples.
+inline constexpr size_t kMaxNameBytes = 1024;
+// Of the curves and the class probabilities that are predicted, over all samples.
 inline constexpr size_t kMaxAnsweredPoints = 4'000'000;
 // Curves and covariates of one sample, or tensors of one request.
 inline constexpr size_t kMaxInputs = 4096;

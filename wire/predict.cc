@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "curvegp/core/status.h"
+#include "curvegp/wire/doubles.h"
 #include "curvegp/wire/limits.h"
 #include "curvegp/wire/samples.h"
 
@@ -23,10 +24,11 @@ size_t SampleCost(const Model& model, const v1::Sample& sample) {
   return PredictCost(model, 1, points);
 }
 
-// Of the curves that it predicts for one sample.
+// Of the curves and the class probabilities that it predicts for one sample.
 size_t AnsweredPoints(const Model& model) {
   size_t points = 0;
-  for (const TargetInfo& target : model.info().targets) points += target.grid.size();
+  for (const TargetInfo& target : model.info().targets)
+    points += target.grid.size() + target.classes.size();
   return points;
 }
 
@@ -59,7 +61,7 @@ void WriteAnswer(const CurveEstimate& curve, const TargetInfo& target, v1::Curve
     values->Reserve(static_cast<int>(curve.size()));
     for (const Estimate& estimate : curve) values->AddAlreadyReserved(estimate.*field);
   };
-  message.mutable_grid()->Assign(target.grid.positions().begin(), target.grid.positions().end());
+  Append(target.grid.positions(), message.mutable_grid());
   write(&Estimate::mean, message.mutable_mean());
   write(&Estimate::stddev, message.mutable_stddev());
   write(&Estimate::lower, message.mutable_lower());

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "curvegp/core/status.h"
+#include "curvegp/wire/doubles.h"
 #include "curvegp/wire/limits.h"
 
 namespace curvegp::wire {
@@ -13,11 +14,6 @@ namespace {
 using Doubles = google::protobuf::RepeatedField<double>;
 
 std::vector<double> Copy(const Doubles& from) { return {from.data(), from.data() + from.size()}; }
-
-void Copy(std::span<const double> from, Doubles& to) {
-  to.Reserve(static_cast<int>(from.size()));
-  std::ranges::copy(from, to.AddNAlreadyReserved(static_cast<int>(from.size())));
-}
 
 bool SameBits(std::span<const double> a, const Doubles& b) {
   return std::ssize(a) == b.size() &&
@@ -39,6 +35,9 @@ absl::StatusOr<Sample> SampleReader::Read(const v1::Sample& message) {
       return InvalidArgument("a curve has {} points, and the limit is {}", points,
                              kMaxPointsPerCurve);
     }
+    if (curve.name().size() > kMaxNameBytes) {
+      return InvalidArgument("a curve's name is longer than {} bytes", kMaxNameBytes);
+    }
     Grid& grid = last_grids_[sample.curves.size()];
     if (!SameBits(grid.positions(), curve.grid())) grid = Grid(Copy(curve.grid()));
     sample.curves.push_back({.name = curve.name(),
@@ -54,8 +53,8 @@ void Write(const Sample& sample, v1::Sample& message) {
   message.set_id(sample.id);
   for (const Curve& curve : sample.curves) {
     v1::Curve& written = *message.add_curves();
-    Copy(curve.grid.positions(), *written.mutable_grid());
-    Copy(curve.values, *written.mutable_values());
+    Append(curve.grid.positions(), written.mutable_grid());
+    Append(curve.values, written.mutable_values());
     // Setting a string allocates it, even when it is empty.
     if (!curve.name.empty()) written.set_name(curve.name);
     if (!curve.units.axis.empty()) written.set_axis_unit(curve.units.axis);

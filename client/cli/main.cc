@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "curvegp/client/cli/command.h"
+#include "curvegp/client/cli/printable.h"
 #include "curvegp/core/gp/blas.h"
 #include "curvegp/core/status.h"
 #include "curvegp/core/version.h"
@@ -50,7 +51,7 @@ int Main(int argc, char** argv) {
   }
   const absl::Status status = RunChosen(commands);
   if (status.ok()) return 0;
-  fmt::print(stderr, "curvegp: {}\n", Message(status));
+  fmt::print(stderr, "curvegp: {}\n", Printable(Message(status)));
   return kFailure;
 }
 

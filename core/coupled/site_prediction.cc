@@ -73,8 +73,7 @@ Vector GapVariances(const Series& series, const CurveBands& smoothed) {
 
 absl::Status AddUnrecorded(const Network& network, const std::array<CurveBands, 2>& smoothed,
                            Collector& collector, const Cancelled& cancelled) {
-  Network filled = network;
-  for (const int p : {0, 1}) FillGaps(smoothed[p], filled.series[p]);
+  const FilledNetwork filled(network, smoothed);
   for (const int p : {0, 1}) {
     const Indices lacking =
         Without(FirstIndices(std::ssize(network.ids)), network.series[p].Recorded());
@@ -82,8 +81,7 @@ absl::Status AddUnrecorded(const Network& network, const std::array<CurveBands, 
     for (const auto& [sites, method] :
          {std::pair(Without(lacking, accompanied), SiteMethod::kCurves),
           std::pair(accompanied, SiteMethod::kCoupled)}) {
-      CURVEGP_ASSIGN_OR_RETURN(CurveBands bands, KrigeSites(filled, p, sites, method, cancelled));
-      bands.variance.colwise() += GapVariances(network.series[p], smoothed[p]);
+      CURVEGP_ASSIGN_OR_RETURN(const CurveBands bands, filled.Krige(p, sites, method, cancelled));
       collector.Add(p, sites, method, bands);
     }
   }
@@ -91,6 +89,23 @@ absl::Status AddUnrecorded(const Network& network, const std::array<CurveBands, 
 }
 
 }  // namespace
+
+FilledNetwork::FilledNetwork(Network gappy, const std::array<CurveBands, 2>& smoothed)
+    : network(std::move(gappy)) {
+  for (const int p : {0, 1}) {
+    gap_variances[p] = GapVariances(network.series[p], smoothed[p]);
+    FillGaps(smoothed[p], network.series[p]);
+  }
+}
+
+absl::StatusOr<CurveBands> FilledNetwork::Krige(int process, const Indices& sites,
+                                                SiteMethod method,
+                                                const Cancelled& cancelled) const {
+  CURVEGP_ASSIGN_OR_RETURN(CurveBands bands,
+                           KrigeSites(network, process, sites, method, cancelled));
+  if (gap_variances[process].size() > 0) bands.variance.colwise() += gap_variances[process];
+  return bands;
+}
 
 absl::StatusOr<std::vector<SiteCurve>> PredictSites(const Network& network,
                                                     const SitePredictionOptions& options,

@@ -1,6 +1,7 @@
 // Everything that a network lacks: gaps, whole curves and the future.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -31,6 +32,19 @@ struct SiteCurve {
   Vector stddev;
   Vector lower;
   Vector upper;
+};
+
+// A network with no gaps at its recorded sites, whose bands allow for those that were filled.
+struct FilledNetwork {
+  explicit FilledNetwork(Network complete) : network(std::move(complete)) {}
+  FilledNetwork(Network gappy, const std::array<CurveBands, 2>& smoothed);
+
+  absl::StatusOr<CurveBands> Krige(int process, const Indices& sites, SiteMethod method,
+                                   const Cancelled& cancelled) const;
+
+  Network network;
+  // For each time, or empty.
+  std::array<Vector, 2> gap_variances;
 };
 
 // In order of site and then process. A curve with no wanted value is left out.

@@ -58,18 +58,17 @@ absl::StatusOr<Index> CountFolds(Index sites, Index asked) {
 }
 
 // The network without one process at some sites, and with its gaps filled.
-absl::StatusOr<Network> Hide(Network network, int process, const Indices& sites, Index patterns,
-                             const Cancelled& cancelled) {
+absl::StatusOr<FilledNetwork> Hide(Network network, int process, const Indices& sites,
+                                   Index patterns, const Cancelled& cancelled) {
   network.series[process]
       .values(Eigen::all, sites)
       .setConstant(std::numeric_limits<double>::quiet_NaN());
   const auto has_gaps = [](const Series& series) {
     return series.values(Eigen::all, series.Recorded()).hasNaN();
   };
-  if (std::ranges::none_of(network.series, has_gaps)) return network;
+  if (std::ranges::none_of(network.series, has_gaps)) return FilledNetwork(std::move(network));
   CURVEGP_ASSIGN_OR_RETURN(const auto smoothed, SmoothNetwork(network, patterns, 0, cancelled));
-  for (const int p : {0, 1}) FillGaps(smoothed[p], network.series[p]);
-  return network;
+  return FilledNetwork(std::move(network), smoothed);
 }
 
 }  // namespace
@@ -87,11 +86,11 @@ absl::StatusOr<SiteValidation> ValidateSites(const Network& network,
       for (Index i = fold; i < std::ssize(result.sites); i += result.folds) {
         hidden.push_back(result.sites[i]);
       }
-      CURVEGP_ASSIGN_OR_RETURN(const Network rest,
+      CURVEGP_ASSIGN_OR_RETURN(const FilledNetwork rest,
                                Hide(network, p, hidden, options.patterns, cancelled));
       for (size_t m = 0; m < kMethods.size(); ++m) {
         CURVEGP_ASSIGN_OR_RETURN(const CurveBands bands,
-                                 KrigeSites(rest, p, hidden, kMethods[m], cancelled));
+                                 rest.Krige(p, hidden, kMethods[m], cancelled));
         tallies[m].Add(network.series[p].values, hidden, bands, reach);
       }
     }

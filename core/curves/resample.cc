@@ -112,14 +112,6 @@ absl::StatusOr<bool> ResampleIfComplete(const Curve& curve, const Axis& axis,
   return true;
 }
 
-absl::Status Resample(const Curve& curve, const Axis& axis, Eigen::Ref<Vector> resampled) {
-  CURVEGP_ASSIGN_OR_RETURN(const bool complete, ResampleIfComplete(curve, axis, resampled));
-  if (complete) return absl::OkStatus();
-  const std::span<const double> used = axis.definition().used.positions();
-  return InvalidArgument("its {} points leave gaps in the {} from {:g} to {:g} that are needed",
-                         curve.values.size(), used.size(), used.front(), used.back());
-}
-
 absl::StatusOr<Readings> ReadingsOf(const Curve& curve, const Axis& axis) {
   CURVEGP_ASSIGN_OR_RETURN(const UnitChanges changes, Check(curve, axis.definition()));
   CURVEGP_ASSIGN_OR_RETURN(const Knots knots, SortedKnots(curve, changes.along, axis));

@@ -30,9 +30,6 @@ using Readings = std::vector<Reading>;
 absl::StatusOr<bool> ResampleIfComplete(const Curve& curve, const Axis& axis,
                                         Eigen::Ref<Vector> resampled);
 
-// The same, where a partial curve is InvalidArgument too.
-absl::Status Resample(const Curve& curve, const Axis& axis, Eigen::Ref<Vector> resampled);
-
 // The points of `curve` that lie on `axis`, or within half a step of it. There may be none.
 absl::StatusOr<Readings> ReadingsOf(const Curve& curve, const Axis& axis);
 

@@ -80,9 +80,11 @@ absl::Status ReadFile(const InputFile& file, bool number_rows, const RecordSink&
   if (file.listed && namer.count() == 0 && absl::IsFailedPrecondition(status)) {
     return absl::OkStatus();
   }
+  // The sample that is held back came before any fault.
+  CURVEGP_RETURN_IF_ERROR(namer.Finish());
   CURVEGP_RETURN_IF_ERROR(status);
   if (namer.count() == 0) return InvalidArgument("{}: it has a header but no samples", name);
-  return namer.Finish();
+  return absl::OkStatus();
 }
 
 }  // namespace curvegp

@@ -20,6 +20,7 @@ curvegp_library(models
     features/integral_map.cc
     features/length_map.cc
     features/projection.cc
+    folds.cc
     label_scorer.cc
     member.cc
     model.cc
@@ -44,7 +45,6 @@ curvegp_library(models
     training/curve_table.cc
     training/curve_training.cc
     training/finalists.cc
-    training/folds.cc
     training/number_training.cc
     training/plan.cc
     training/pooling.cc

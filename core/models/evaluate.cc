@@ -96,6 +96,13 @@ absl::StatusOr<Evaluation> CrossValidate(const Dataset& data, const TrainOptions
     const absl::StatusOr<Trained> trained = Train(training, each);
     if (!trained.ok()) return Within(fmt::format("fold {}", k + 1), trained.status());
     for (Index& row : splits[k].test) row = table.sources[row];
+    const size_t beyond = std::erase_if(splits[k].test, [&](Index row) {
+      return MissesEveryAxis(trained->model.parts().layout, data.samples[row]);
+    });
+    if (beyond > 0) {
+      evaluation.notes.push_back(fmt::format(
+          "fold {} leaves {} rows untested, as no others reach their range", k + 1, beyond));
+    }
     CURVEGP_RETURN_IF_ERROR(Test(trained->model, training, data, splits[k].test, k + 1, scorers));
   }
   return Conclude(scorers, std::move(evaluation));

@@ -3,8 +3,8 @@
 
 #include "curvegp/core/curves/spread.h"
 #include "curvegp/core/models/families/family.h"
+#include "curvegp/core/models/folds.h"
 #include "curvegp/core/models/model_parts.h"
-#include "curvegp/core/models/training/folds.h"
 #include "curvegp/core/status.h"
 
 namespace curvegp {
@@ -13,14 +13,6 @@ namespace {
 constexpr Index kMostPositions = 100;
 // Small enough to stay linear.
 constexpr double kNudge = 1e-3;
-
-// The median of a number or of each point of a curve, or the probability of each class.
-Matrix Medians(const TargetModel& target, const Layout& layout, const Matrix& inputs) {
-  Matrix means = target.Predict(layout, inputs).mean;
-  const Readout* readout = target.readout();
-  if (readout == nullptr) return means;
-  return means.unaryExpr([&](double mean) { return readout->scale.ToTarget(mean); });
-}
 
 // What a unit of a latent's members is worth.
 double LatentScale(const TargetModel& target, size_t latent) {
@@ -35,7 +27,7 @@ Profile Sensitivity(const ModelParts& parts, const TargetModel& target, size_t c
   const Axis& axis = parts.layout.axes()[curve];
   const Span rows = parts.layout.curve_rows(curve);
   const Vector spread = SpreadOfRows(Rows(parts.examples, rows)).stddev;
-  const Matrix before = Medians(target, parts.layout, parts.examples);
+  const Matrix before = target.Medians(parts.layout, parts.examples);
 
   const std::vector<Index> points = Evenly(axis.size(), kMostPositions);
   const double width = static_cast<double>(axis.size()) / static_cast<double>(points.size());
@@ -46,7 +38,7 @@ Profile Sensitivity(const ModelParts& parts, const TargetModel& target, size_t c
     Matrix nudged = parts.examples;
     Rows(nudged, rows).colwise() += kNudge * bump;
     profile.x.push_back(axis.definition().used[point]);
-    const Matrix moves = Medians(target, parts.layout, nudged) - before;
+    const Matrix moves = target.Medians(parts.layout, nudged) - before;
     profile.mean.push_back(std::sqrt(moves.cwiseAbs2().mean()) / kNudge);
   }
   return profile;

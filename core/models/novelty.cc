@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "curvegp/core/curves/spread.h"
-#include "curvegp/core/models/training/folds.h"
+#include "curvegp/core/models/folds.h"
 #include "fmt/format.h"
 
 namespace curvegp {

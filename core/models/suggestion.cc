@@ -102,14 +102,7 @@ class Rehearsal {
     return parts_.examples.col(nearest).tail(inputs.size() - points);
   }
 
-  // In the target's units, or the classes' probabilities.
-  Matrix Means(const Matrix& inputs) const {
-    Matrix means = target_.Predict(parts_.layout, inputs).mean;
-    if (const Readout* readout = target_.readout()) {
-      for (double& mean : means.reshaped()) mean = readout->scale.ToTarget(mean);
-    }
-    return means;
-  }
+  Matrix Means(const Matrix& inputs) const { return target_.Medians(parts_.layout, inputs); }
 
   double StatedVariance() const {
     const Beliefs beliefs = target_.Predict(parts_.layout, cases_);
@@ -180,7 +173,7 @@ absl::StatusOr<Known> Read(const Layout& layout, const std::optional<Sample>& sa
 
 Index AffordablePairs(const Model& model, int steps) {
   const size_t predictions = 2 * (Completion::kPairs + 2 * kRehearsalPairs * (steps + 1));
-  return std::clamp(static_cast<Index>(kMostCost / predictions / model.PredictionCost()),
+  return std::clamp(static_cast<Index>(kMostCost / predictions / (model.PredictionCost() + 1)),
                     kFewestPairs, kMostPairs);
 }
 
@@ -197,7 +190,7 @@ Suggestions::Step Describe(const Layout& layout, const Measurement& measurement,
 }  // namespace
 
 absl::StatusOr<Suggestions> Suggest(const Model& model, const SuggestionQuery& query,
-                                    const std::function<bool()>& abandoned) {
+                                    const Cancelled& cancelled) {
   if (query.count < 1 || query.count > kMostSuggestions) {
     return InvalidArgument("the count is {}, but must be from 1 to {}", query.count,
                            kMostSuggestions);
@@ -219,7 +212,7 @@ absl::StatusOr<Suggestions> Suggest(const Model& model, const SuggestionQuery& q
   for (const Measurement& next :
        Rank(parts.distribution, OpenMeasurements(parts.layout, known.readings),
             rehearsal.Linearize(), query.count)) {
-    if (abandoned && abandoned()) return absl::CancelledError("the caller stopped waiting");
+    CURVEGP_RETURN_IF_ERROR(CheckCancelled(cancelled));
     rows.insert(rows.end(), next.begin(), next.end());
     error = std::clamp(rehearsal.ExpectedError(rows), found.complete_error, error);
     found.steps.push_back(Describe(parts.layout, next, error));

@@ -1,12 +1,12 @@
 // Which points of a curve to measure next.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "curvegp/core/cancelled.h"
 #include "curvegp/core/models/model.h"
 
 namespace curvegp {
@@ -40,8 +40,8 @@ struct Suggestions {
 };
 
 // Ranks greedily, and then rehearses each step on curves that the sample could have. NotFound if
-// the model has no such target, and Cancelled once `abandoned` is true.
+// the model has no such target.
 absl::StatusOr<Suggestions> Suggest(const Model& model, const SuggestionQuery& query = {},
-                                    const std::function<bool()>& abandoned = {});
+                                    const Cancelled& cancelled = {});
 
 }  // namespace curvegp

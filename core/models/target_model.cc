@@ -40,6 +40,14 @@ Beliefs TargetModel::Predict(const Layout& layout, const Matrix& inputs) const {
   return std::visit([&](const auto& model) { return model.Predict(layout, inputs); }, kind);
 }
 
+Matrix TargetModel::Medians(const Layout& layout, const Matrix& inputs) const {
+  Matrix means = Predict(layout, inputs).mean;
+  if (const Readout* scaled = readout()) {
+    for (double& mean : means.reshaped()) mean = scaled->scale.ToTarget(mean);
+  }
+  return means;
+}
+
 const Readout* TargetModel::readout() const {
   if (const auto* number = std::get_if<NumberModel>(&kind)) return &number->readout;
   const auto* curve = std::get_if<CurveModel>(&kind);

@@ -16,6 +16,8 @@ struct TargetModel {
   std::variant<NumberModel, ClassModel, CurveModel> kind;
 
   Beliefs Predict(const Layout& layout, const Matrix& inputs) const;
+  // The median of a number or of each point of a curve, or the probability of each class.
+  Matrix Medians(const Layout& layout, const Matrix& inputs) const;
 
   // Null for classes.
   const Readout* readout() const;

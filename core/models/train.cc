@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "curvegp/core/models/folds.h"
 #include "curvegp/core/models/model_parts.h"
 #include "curvegp/core/models/training/class_training.h"
 #include "curvegp/core/models/training/curve_training.h"
-#include "curvegp/core/models/training/folds.h"
 #include "curvegp/core/models/training/number_training.h"
 #include "curvegp/core/models/training/plan.h"
 #include "curvegp/core/models/training/table.h"

@@ -117,7 +117,12 @@ absl::Status DescribeCurve(const stored::Response& from, TargetInfo& info) {
   info.grid = Grid(Copy(from.grid()));
   info.units = {from.axis_unit(), from.value_unit()};
   info.held_out_rmse_along = Copy(from.held_out_rmse());
+  const int size = from.grid_size();
+  CURVEGP_RETURN_IF_ERROR(Require(from.held_out_rmse_size() == size, "held-out errors"));
   for (const stored::HeldOutCurve& held : from.held_out()) {
+    CURVEGP_RETURN_IF_ERROR(Require(held.reference_size() == size && held.mean_size() == size &&
+                                        held.lower_size() == size && held.upper_size() == size,
+                                    "held-out curve"));
     info.held_out_curves.push_back({held.id(), Copy(held.reference()), Copy(held.mean()),
                                     Copy(held.lower()), Copy(held.upper())});
   }

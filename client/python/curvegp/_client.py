@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from curvegp import _results, _sparse, _wire
-from curvegp._batch import Batch, Grids, Units
+from curvegp._batch import Batch, Grids, Units, per_sample
 from curvegp._channel import Channel, Credentials, File
 from curvegp._errors import AnswerTooLarge, Error, InvalidArgument, NotFound, SampleError
 from curvegp._processes import ArcLength, Kriging, Process, as_list, intervals, observations
@@ -123,6 +123,9 @@ class Client:
             if batch.size != 1:
                 raise InvalidArgument(f"measured must be one sample, not {batch.size}")
             batch.write(0, request.measured)
+        else:
+            for name, value in (covariates or {}).items():
+                request.measured.covariates[name] = per_sample(f"covariate {name!r}", value, 1)[0]
         return _sparse.suggestions(self._channel.call("Suggest", request))
 
     def components(

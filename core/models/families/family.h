@@ -43,8 +43,8 @@ struct Prior {
   NoiseVariances noise;
   // Where the search ended; may be empty.
   Vector point = {};
-  // The most that the low-rank solver may use.
-  Index inducing_rows = 750;
+  // The rows that the low-rank solver is offered. Empty leaves the choice to MakeSolver.
+  std::vector<Index> inducing = {};
 };
 
 // How much closed-form leave-out residuals flatter a family, having been fitted to the same rows.

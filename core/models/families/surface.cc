@@ -4,7 +4,7 @@
 
 #include "curvegp/core/models/families/coordinates.h"
 #include "curvegp/core/models/families/surface_warp.h"
-#include "curvegp/core/models/training/folds.h"
+#include "curvegp/core/models/folds.h"
 #include "curvegp/core/status.h"
 
 namespace curvegp {

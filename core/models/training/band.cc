@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "curvegp/core/gp/cholesky.h"
-#include "curvegp/core/models/training/folds.h"
+#include "curvegp/core/models/folds.h"
 #include "curvegp/core/status.h"
 
 namespace curvegp {

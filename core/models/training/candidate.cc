@@ -20,7 +20,8 @@ Noise NoiseOf(const Task& task, const RowList& rows) {
 
 absl::StatusOr<Prior> FitPrior(const Task& task, const Recipe& recipe,
                                const Preprocessor& preprocessor, const RowList& available) {
-  const RowList rows = Thin(available, task.search_rows);
+  const RowList rows = task.group_effect ? ThinGroups(task.groups, available, task.search_rows)
+                                         : Thin(available, task.search_rows);
   const FamilyOptions& options = task.options.family;
   CURVEGP_ASSIGN_OR_RETURN(
       KernelExpression kernel,
@@ -132,7 +133,8 @@ absl::StatusOr<std::unique_ptr<Solver>> MakeSolver(const Task& task,
   };
   const RowList rows = AllRows(task.inputs.cols());
   if (!LowRank(task)) return ExactSolver(kernels, features_of(rows));
-  return LowRankSolver(std::move(kernels), features_of, Thin(rows, prior.inducing_rows));
+  return LowRankSolver(std::move(kernels), features_of,
+                       prior.inducing.empty() ? Thin(rows, kUsualRank) : prior.inducing);
 }
 
 Member MakeMember(const Candidate& candidate, const Solver& solver, Posterior posterior) {

@@ -7,7 +7,7 @@
 #include "absl/status/statusor.h"
 #include "curvegp/core/gp/solver.h"
 #include "curvegp/core/models/families/family.h"
-#include "curvegp/core/models/training/folds.h"
+#include "curvegp/core/models/folds.h"
 
 namespace curvegp {
 
@@ -68,6 +68,8 @@ absl::Status Extend(const Task& task, Candidate& candidate);
 
 // Held-out means for which the hyperparameters, too, have not seen the row's group.
 Vector CrossFit(const Task& task, const Candidate& candidate);
+
+inline constexpr Index kUsualRank = 750;
 
 // Whether the task's size and options ask for the low-rank solver.
 bool LowRank(const Task& task);

@@ -154,7 +154,8 @@ absl::Status WeighByLoss(const Task& task, size_t most, std::vector<ClassCandida
 }
 
 // Each sweep of each member takes about as long as a regression's whole conditioning.
-size_t MostMembers(Index rows) { return rows <= 1000 ? 3 : rows <= 20'000 ? 2 : 1; }
+constexpr Index kRowsForOneMember = 20'000;
+size_t MostMembers(Index rows) { return rows <= 1000 ? 3 : rows <= kRowsForOneMember ? 2 : 1; }
 
 absl::StatusOr<std::vector<ClassCandidate>> FitFinalists(
     const Task& task, const Plan& plan, const Effort& effort,
@@ -176,6 +177,9 @@ absl::StatusOr<std::vector<ClassCandidate>> FitFinalists(
   if (std::ssize(rows) == task.targets.size()) return finalists;
 
   std::erase_if(finalists, [](const ClassCandidate& c) { return c.candidate.weight == 0; });
+  // Without inducing rows of its own, what sets a rare side apart would count as noise.
+  const Index rank = task.targets.size() <= kRowsForOneMember ? 2 * kUsualRank : kUsualRank;
+  for (ClassCandidate& fitted : finalists) fitted.candidate.prior.inducing = SearchRows(task, rank);
   CURVEGP_ASSIGN_OR_RETURN(
       std::vector<ClassCandidate> extended,
       InParallel(finalists.size(), [&](size_t i) { return Recondition(task, finalists[i]); }));

@@ -196,7 +196,7 @@ absl::StatusOr<TrainedTarget> TrainClasses(const TrainingTable& table,
       .kind = TargetKind::kClass,
       .transform = "none",
       .method = fmt::format("Candidates are weighed by log loss, and probabilities "
-                            "calibrated, on {} {} held out one at a time.",
+                            "calibrated, on {} held-out {}.",
                             all.groups.size(), all.groups.size() < rows.size() ? "groups" : "rows"),
       .samples = rows.size(),
       .classes = column.classes};

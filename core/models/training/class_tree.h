@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "curvegp/core/models/training/folds.h"
+#include "curvegp/core/models/folds.h"
 
 namespace curvegp {
 

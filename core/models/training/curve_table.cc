@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "absl/strings/match.h"
 #include "curvegp/core/curves/gappy_fit.h"
+#include "curvegp/core/models/folds.h"
 #include "curvegp/core/models/train.h"
-#include "curvegp/core/models/training/folds.h"
 #include "curvegp/core/status.h"
 
 namespace curvegp {
@@ -17,6 +18,8 @@ constexpr Index kMostGappy = 2000;
 constexpr Index kFewestGappy = 200;
 constexpr Index kMostGappyPoints = 400'000;
 constexpr Index kBlocks = 12;
+// Their joint covariance takes the cube of their number.
+constexpr size_t kMostGappyCurves = 32;
 
 std::vector<std::string> CurveNames(std::span<const Sample* const> samples) {
   const auto curves = [](const Sample* sample) { return sample->curves.size(); };
@@ -96,6 +99,10 @@ absl::StatusOr<CurveDistribution> Fit(const Layout& layout, std::span<const Samp
     return FitDistribution(layout, table.inputs(Eigen::seqN(0, layout.points()), rows),
                            LabelsOf(rows, labels));
   }
+  if (layout.axes().size() > kMostGappyCurves) {
+    return InvalidArgument("samples with missing points may have up to {} curves, not {}",
+                           kMostGappyCurves, layout.axes().size());
+  }
   // Complete samples say the most, so they come first.
   const Index room = std::clamp(kMostGappyPoints / layout.points(), kFewestGappy, kMostGappy);
   std::erase_if(rows, [&](Index i) { return table.fit.partial[i] == nullptr; });
@@ -120,19 +127,34 @@ absl::StatusOr<Layout> ChooseLayout(std::span<const Sample* const> samples,
   if (!named) curves = CurveNames(samples);
   if (curves.empty()) return InvalidArgument("the samples have no curves");
   std::vector<Axis> axes;
+  Index points = 0;
   for (const std::string& name : curves) {
+    const auto same = [&](const Axis& axis) { return absl::EqualsIgnoreCase(axis.name(), name); };
+    if (std::ranges::any_of(axes, same)) {
+      return InvalidArgument("{} is named twice", CurveLabel(name));
+    }
     CURVEGP_ASSIGN_OR_RETURN(CommonAxis common,
                              ChooseAxis(samples, name, curves.size() == 1 && !named, ranges));
+    points += common.axis.size();
+    if (points > kMaxModelPoints) {
+      return InvalidArgument(
+          "the curves have at least {} points, over the limit of {}. Keep a narrower range.",
+          points, kMaxModelPoints);
+    }
     axes.push_back(std::move(common.axis));
     if (!common.note.empty()) notes.push_back(std::move(common.note));
   }
-  Layout layout(std::move(axes), covariates);
-  if (layout.points() > kMaxModelPoints) {
-    return InvalidArgument(
-        "the curves have {} points, over the limit of {}. Keep a narrower range.", layout.points(),
-        kMaxModelPoints);
-  }
-  return layout;
+  return Layout(std::move(axes), covariates);
+}
+
+bool MissesEveryAxis(const Layout& layout, const Sample& sample) {
+  return std::ranges::all_of(layout.axes(), [&](const Axis& axis) {
+    const auto curve = FindCurve(sample, axis.name(), layout.axes().size() == 1);
+    if (!curve.ok()) return sample.curves.empty();
+    if ((*curve)->grid == axis.definition().listed) return false;
+    const absl::StatusOr<Readings> readings = ReadingsOf(**curve, axis);
+    return readings.ok() && readings->empty();
+  });
 }
 
 Completion CurveFit::CompletionOf(const Layout& layout, Index column) const {

@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <span>
-#include <utility>
 
 #include "curvegp/core/models/training/suspects.h"
 #include "curvegp/core/models/training/weighing.h"
@@ -22,13 +21,16 @@ constexpr double kLittleGain = 0.98;
 // so that a model does not get worse where one solver gives way to the other.
 absl::Status ExtendAtBestRank(const Task& task, Candidate& candidate) {
   if (!LowRank(task)) return Extend(task, candidate);
-  Index& rank = candidate.prior.inducing_rows;
-  rank /= 2;
-  for (double error = HUGE_VAL;; rank *= 2) {
-    CURVEGP_RETURN_IF_ERROR(Extend(task, candidate));
-    const double before = std::exchange(error, HeldOutError(task, candidate.held_out));
-    const bool spanned = 2 * candidate.member->posterior.weights().size() < rank;
-    if (spanned || error > kLittleGain * before || 2 * rank > kMostRowsForExact) break;
+  Candidate trial = candidate;
+  double least = HUGE_VAL;
+  for (Index rank = kUsualRank / 2; rank <= kMostRowsForExact; rank *= 2) {
+    trial.prior.inducing = Thin(AllRows(task.targets.size()), rank);
+    CURVEGP_RETURN_IF_ERROR(Extend(task, trial));
+    const double error = HeldOutError(task, trial.held_out);
+    if (error <= least) candidate = trial;
+    const bool spanned = 2 * trial.member->posterior.weights().size() < rank;
+    if (spanned || error > kLittleGain * least) break;
+    least = error;
   }
   return absl::OkStatus();
 }
@@ -44,7 +46,7 @@ absl::Status ForEach(std::span<Candidate> candidates, const auto& work) {
 }  // namespace
 
 Task SampleOf(const Task& task) {
-  Task sample = task.Only(Thin(AllRows(task.targets.size()), kSelectionRows));
+  Task sample = task.Only(ThinGroups(task.groups, AllRows(task.targets.size()), kSelectionRows));
   sample.search_rows = kRankingRows;
   return sample;
 }

@@ -101,9 +101,11 @@ void NoteSuspects(const TargetInfo& info, std::vector<std::string>& notes) {
     ids.resize(kMostSuspectsNamed);
     ids.emplace_back("...");
   }
-  notes.push_back(fmt::format(
-      "\"{}\" is suspect in {} of {} rows, which disagree with their curves and count less: id {}",
-      info.name, count, info.samples, fmt::join(ids, ", ")));
+  notes.push_back(
+      fmt::format("\"{}\" is suspect in {}{} of {} rows, which disagree with their curves and "
+                  "count less: id {}",
+                  info.name, count < kMostHeldOut ? "" : "at least ", count, info.samples,
+                  fmt::join(ids, ", ")));
 }
 
 absl::StatusOr<TrainedTarget> TrainNumber(const TrainingTable& table,

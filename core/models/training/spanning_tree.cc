@@ -5,7 +5,7 @@
 #include <span>
 
 #include "curvegp/core/curves/spread.h"
-#include "curvegp/core/models/training/folds.h"
+#include "curvegp/core/models/folds.h"
 #include "tbb/parallel_invoke.h"
 
 namespace curvegp {

@@ -44,6 +44,10 @@ absl::Status CheckNoResponseIsRead(const Dataset& data, const TrainOptions& opti
   return absl::OkStatus();
 }
 
+size_t KnownCount(const Target& target, const RowList& sources) {
+  return std::ranges::count_if(sources, [&](Index source) { return target.Known(source); });
+}
+
 absl::Status CheckShape(const Dataset& data) {
   if (data.targets.empty()) return InvalidArgument("there is no target to train on");
   for (const Target& target : data.targets) {
@@ -54,8 +58,7 @@ absl::Status CheckShape(const Dataset& data) {
     if (target.classes.empty() != data.targets.front().classes.empty()) {
       return InvalidArgument("a classifier predicts only classes. Train the other targets apart.");
     }
-    size_t known = 0;
-    for (size_t sample = 0; sample < target.size(); ++sample) known += target.Known(sample);
+    const size_t known = KnownCount(target, AllRows(std::ssize(data.samples)));
     if (known < kMinTrainingSamples || known > kMaxTrainingSamples) {
       return InvalidArgument(
           "target \"{}\" has a value for {} samples, but training takes {} to {}", target.name,
@@ -65,6 +68,24 @@ absl::Status CheckShape(const Dataset& data) {
   if (!data.groups.empty() && data.groups.size() != data.samples.size()) {
     return InvalidArgument("there are {} group labels for {} samples", data.groups.size(),
                            data.samples.size());
+  }
+  return absl::OkStatus();
+}
+
+// A sparse row can lie wholly beyond the range that the others reach, or outside those asked for.
+absl::Status DropUnmeasured(const Dataset& data, const Layout& layout, RowList& sources,
+                            std::vector<std::string>& notes) {
+  const auto misses = [&](Index source) { return MissesEveryAxis(layout, data.samples[source]); };
+  const auto first = std::ranges::find_if(sources, misses);
+  if (first == sources.end()) return absl::OkStatus();
+  const std::string& id = data.samples[*first].id;
+  notes.push_back(
+      fmt::format("{} rows have no point in the range that is used and are left out, from id {}",
+                  std::erase_if(sources, misses), id));
+  for (const Target& target : data.targets) {
+    if (KnownCount(target, sources) >= kMinTrainingSamples) continue;
+    return InvalidArgument("too few samples with a \"{}\" have points in the range that is used",
+                           target.name);
   }
   return absl::OkStatus();
 }
@@ -98,18 +119,23 @@ absl::StatusOr<TrainingTable> Tabulate(const Dataset& data, const TrainOptions& 
   CURVEGP_RETURN_IF_ERROR(CheckNoResponseIsRead(data, options));
   RowList sources;
   std::vector<const Sample*> samples;
-  std::vector<std::string> ids;
   for (Index i = 0; i < std::ssize(data.samples); ++i) {
     const auto known = [&](const Target& target) { return target.Known(i); };
     if (std::ranges::none_of(data.targets, known)) continue;
     sources.push_back(i);
     samples.push_back(&data.samples[i]);
-    ids.push_back(data.samples[i].id);
+  }
+  CURVEGP_ASSIGN_OR_RETURN(Layout layout, ChooseLayout(samples, options.curves, options.covariates,
+                                                       options.ranges, notes));
+  CURVEGP_RETURN_IF_ERROR(DropUnmeasured(data, layout, sources, notes));
+  samples.clear();
+  std::vector<std::string> ids;
+  for (const Index source : sources) {
+    samples.push_back(&data.samples[source]);
+    ids.push_back(data.samples[source].id);
   }
 
   Groups given = data.groups.empty() ? Groups() : LabelledGroups(data, sources);
-  CURVEGP_ASSIGN_OR_RETURN(Layout layout, ChooseLayout(samples, options.curves, options.covariates,
-                                                       options.ranges, notes));
   CURVEGP_ASSIGN_OR_RETURN(CurveTable curves, ReadCurves(layout, samples, Labels(given)));
   if (SpreadOfRows(curves.inputs).stddev.isZero(0))
     return InvalidArgument("the curves are all the same");
@@ -120,7 +146,8 @@ absl::StatusOr<TrainingTable> Tabulate(const Dataset& data, const TrainOptions& 
   for (const Target& target : data.targets) {
     CURVEGP_ASSIGN_OR_RETURN(table.targets.emplace_back(),
                              ReadTarget(target, table, options.transform, notes));
-    if (const size_t missing = data.samples.size() - table.targets.back().rows.size()) {
+    if (const size_t missing =
+            data.samples.size() - KnownCount(target, AllRows(std::ssize(data.samples)))) {
       notes.push_back(fmt::format("{} of {} rows have no \"{}\" and are left out", missing,
                                   data.samples.size(), target.name));
     }

@@ -7,9 +7,9 @@
 
 #include "absl/status/statusor.h"
 #include "curvegp/core/curves/layout.h"
+#include "curvegp/core/models/folds.h"
 #include "curvegp/core/models/train.h"
 #include "curvegp/core/models/training/curve_table.h"
-#include "curvegp/core/models/training/folds.h"
 
 namespace curvegp {
 

@@ -17,6 +17,7 @@ constexpr size_t kEnoughComplete = 50;
 constexpr Index kMostPairs = 100'000;
 constexpr Index kFewestPairs = 4;
 
+// The scout alone tells how much a gap matters.
 absl::StatusOr<NumberModel> Pilot(const Task& task, const Plan& plan, const RowList& complete) {
   RowList rows = Thin(complete, kMostPilotRows);
   if (rows.size() < kEnoughComplete || Restrict(task.groups, rows).size() < 2) {
@@ -24,8 +25,9 @@ absl::StatusOr<NumberModel> Pilot(const Task& task, const Plan& plan, const RowL
   }
   if (Restrict(task.groups, rows).size() < 2) rows = AllRows(task.targets.size());
   Task pilot = task.Only(rows);
-  CURVEGP_ASSIGN_OR_RETURN(const std::vector<Candidate> candidates,
-                           Select(pilot, plan, [](double) {}));
+  CURVEGP_ASSIGN_OR_RETURN(
+      const std::vector<Candidate> candidates,
+      Select(pilot, {plan.scout, {}, plan.preprocessings, plan.options}, [](double) {}));
   NumberModel model{{{}, Calibration(1, Calibration::kMostDegrees)}, {}};
   for (const Candidate& candidate : candidates) {
     if (candidate.weight == 0) continue;

@@ -71,12 +71,12 @@ double HeldOutError(const Task& task, const Marginals& held_out) {
 
 std::string DescribeWeighing(const Task& task) {
   if (std::ssize(task.groups) == task.targets.size()) {
-    return "Candidates are weighed by marginal likelihood, and intervals calibrated on rows held "
-           "out one at a time.";
+    return "Candidates are weighed by marginal likelihood, and intervals calibrated on held-out "
+           "rows.";
   }
   return fmt::format(
       "Candidates are weighed {:.0f}% by marginal likelihood and the rest by held-out error, and "
-      "intervals calibrated on {} groups held out one at a time.",
+      "intervals calibrated on {} groups, each held out whole.",
       100 * Independence(task), task.groups.size());
 }
 

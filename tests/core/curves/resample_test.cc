@@ -11,7 +11,8 @@ double Wave(double t) { return std::sin(5 * t); }
 
 absl::StatusOr<Vector> Resampled(const Curve& curve, const Axis& axis) {
   Vector values(axis.size());
-  CURVEGP_RETURN_IF_ERROR(Resample(curve, axis, values));
+  CURVEGP_ASSIGN_OR_RETURN(const bool complete, ResampleIfComplete(curve, axis, values));
+  if (!complete) return InvalidArgument("its points leave gaps");
   return values;
 }
 

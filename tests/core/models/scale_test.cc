@@ -1,6 +1,7 @@
 // Training on more samples than exact inference takes.
 #include <numeric>
 
+#include "curvegp/core/models/folds.h"
 #include "curvegp/core/models/model_parts.h"
 #include "curvegp/core/models/training/spanning_tree.h"
 #include "tests/core/models/datasets.h"
@@ -40,6 +41,15 @@ TEST(Scale, RepeatedScansAreStillFoundAmongThousands) {
   }
   const Trained trained = Train(data, Quick("length")).value();
   EXPECT_THAT(trained.notes, testing::Contains(testing::ContainsRegex("as 110[0-9] groups")));
+}
+
+TEST(Scale, ASampleOfRowsKeepsSmallGroupsWhole) {
+  std::vector<Index> specimens = AllRows(4500);
+  for (Index& label : specimens) label /= 3;
+  const Groups groups = GroupByLabel(specimens);
+  const Groups kept = Restrict(groups, ThinGroups(groups, AllRows(4500), 1500));
+  EXPECT_EQ(kept.size(), 500);
+  EXPECT_THAT(kept, testing::Each(testing::SizeIs(3)));
 }
 
 TEST(Spikes, SpoilNoFitAndGetFlaggedAnswersThatDoNotGrowWithThem) {

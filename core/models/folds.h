@@ -24,6 +24,9 @@ RowList AllRows(Index count);
 // have.
 RowList Thin(const RowList& rows, Index limit);
 
+// The same, but keeping `groups` whole if they are small enough for many to fit.
+RowList ThinGroups(const Groups& groups, const RowList& rows, Index limit);
+
 // At most `limit` of the rows 0 to `count` - 1, evenly spaced from the first to the last.
 RowList Evenly(Index count, Index limit);
 

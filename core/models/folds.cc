@@ -1,4 +1,4 @@
-#include "curvegp/core/models/training/folds.h"
+#include "curvegp/core/models/folds.h"
 
 #include <algorithm>
 #include <cmath>
@@ -37,6 +37,21 @@ RowList Thin(const RowList& rows, Index limit) {
     kept.push_back(rows[first + static_cast<Index>(place * static_cast<double>(size))]);
   }
   return kept;
+}
+
+RowList ThinGroups(const Groups& groups, const RowList& rows, Index limit) {
+  constexpr Index kManyGroups = 50;
+  if (std::ssize(rows) <= limit) return rows;
+  const Groups present = Restrict(groups, rows);
+  const Index room = limit * std::ssize(present) / std::ssize(rows);
+  if (room < kManyGroups) return Thin(rows, limit);
+  RowList kept;
+  for (const Index group : Thin(AllRows(std::ssize(present)), room)) {
+    // A group far larger than the usual one would crowd out the rest.
+    for (const Index place : Thin(present[group], limit / kManyGroups)) kept.push_back(rows[place]);
+  }
+  std::ranges::sort(kept);
+  return Thin(kept, limit);
 }
 
 RowList Evenly(Index count, Index limit) {
