@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "curvegp/core/cancelled.h"
 #include "curvegp/core/status.h"
 #include "curvegp/wire/doubles.h"
 #include "curvegp/wire/limits.h"
@@ -152,7 +153,7 @@ absl::Status Predict(const Model& model, const v1::PredictRequest& request,
   while (true) {
     CURVEGP_RETURN_IF_ERROR(PredictSlice(model, request, reader, response));
     if (response.results_size() == request.samples_size()) return absl::OkStatus();
-    if (abandoned && abandoned()) return absl::CancelledError("the caller stopped waiting");
+    CURVEGP_RETURN_IF_ERROR(CheckCancelled(abandoned));
   }
 }
 

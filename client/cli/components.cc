@@ -8,6 +8,7 @@
 #include "curvegp/core/coupled/derivative_components.h"
 #include "curvegp/core/curves/distribution.h"
 #include "curvegp/core/formats/csv_writer.h"
+#include "curvegp/core/formats/reader.h"
 #include "curvegp/core/status.h"
 #include "curvegp/wire/samples.h"
 

@@ -8,6 +8,7 @@
 
 #include "absl/status/status.h"
 #include "curvegp/core/formats/csv_writer.h"
+#include "curvegp/core/formats/reader.h"
 #include "curvegp/v1/description.pb.h"
 #include "curvegp/v1/prediction.pb.h"
 

@@ -2,7 +2,7 @@
 #include <memory>
 
 #include "curvegp/client/cli/command.h"
-#include "curvegp/core/formats/csv_writer.h"
+#include "curvegp/core/formats/table_writer.h"
 #include "curvegp/core/simulation/battery.h"
 #include "curvegp/core/simulation/nir.h"
 #include "curvegp/core/simulation/weather.h"

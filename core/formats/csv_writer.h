@@ -4,12 +4,8 @@
 #include <cstdio>
 #include <initializer_list>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
-
-#include "absl/status/status.h"
-#include "curvegp/core/formats/reader.h"
 
 namespace curvegp {
 
@@ -36,9 +32,5 @@ class CsvWriter {
   // Each cell is followed by a comma.
   std::string row_;
 };
-
-// Writes a clean table: id, the fields, and the union of each curve's positions. Fails before it
-// writes anything if a record has failed, or if the curves' stated units disagree.
-absl::Status WriteTable(std::span<const Record> records, std::FILE* out);
 
 }  // namespace curvegp

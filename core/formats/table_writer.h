@@ -1,12 +1,14 @@
 // Records as one clean table, in two passes, so that they need not be held in memory.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
 #include "curvegp/core/formats/csv_writer.h"
+#include "curvegp/core/formats/reader.h"
 
 namespace curvegp {
 
@@ -40,5 +42,9 @@ class TableWriter {
   std::vector<CurveColumns> curves_;
   absl::flat_hash_map<std::string, size_t> curve_index_;
 };
+
+// Writes a clean table: id, the fields, and the union of each curve's positions. Fails before it
+// writes anything if a record has failed, or if the curves' stated units disagree.
+absl::Status WriteTable(std::span<const Record> records, std::FILE* out);
 
 }  // namespace curvegp

@@ -96,8 +96,9 @@ absl::StatusOr<Evaluation> CrossValidate(const Dataset& data, const TrainOptions
     const absl::StatusOr<Trained> trained = Train(training, each);
     if (!trained.ok()) return Within(fmt::format("fold {}", k + 1), trained.status());
     for (Index& row : splits[k].test) row = table.sources[row];
+    // The table has read them all, so only one that misses this fold's axes can fail.
     const size_t beyond = std::erase_if(splits[k].test, [&](Index row) {
-      return MissesEveryAxis(trained->model.parts().layout, data.samples[row]);
+      return !trained->model.parts().layout.ReadingsOf(data.samples[row]).ok();
     });
     if (beyond > 0) {
       evaluation.notes.push_back(fmt::format(

@@ -26,12 +26,13 @@ IntegralMap::IntegralMap(Definition definition)
 Features IntegralMap::Apply(const Layout& layout, const Matrix& inputs) const {
   const Matrix weighted =
       layout.axes()[definition_.curve].weights().asDiagonal() * definition_.position_features;
+  const PackedMatrix integrate(weighted.transpose());
   Features features{.values = Matrix(size(), inputs.cols()), .unexplained = Vector(inputs.cols())};
   for (Index j = 0; j < inputs.cols(); ++j) {
     const Vector x = ToUnitRange(Rows(inputs, layout.curve_rows(definition_.curve)).col(j));
     const Matrix value_features = ValueFeatures(x);
-    const Matrix integral = weighted.transpose() * value_features;
-    features.values.col(j) = integral.reshaped();
+    integrate.MultiplyInto(value_features, Matrix::Map(features.values.col(j).data(),
+                                                       integrate.rows(), value_features.cols()));
     features.unexplained[j] = Unexplained(x, value_features, weighted);
   }
   return features;

@@ -147,16 +147,6 @@ absl::StatusOr<Layout> ChooseLayout(std::span<const Sample* const> samples,
   return Layout(std::move(axes), covariates);
 }
 
-bool MissesEveryAxis(const Layout& layout, const Sample& sample) {
-  return std::ranges::all_of(layout.axes(), [&](const Axis& axis) {
-    const auto curve = FindCurve(sample, axis.name(), layout.axes().size() == 1);
-    if (!curve.ok()) return sample.curves.empty();
-    if ((*curve)->grid == axis.definition().listed) return false;
-    const absl::StatusOr<Readings> readings = ReadingsOf(**curve, axis);
-    return readings.ok() && readings->empty();
-  });
-}
-
 Completion CurveFit::CompletionOf(const Layout& layout, Index column) const {
   return {distribution, layout, AnyReadings(layout, *partial[column])};
 }

@@ -20,9 +20,6 @@ absl::StatusOr<Layout> ChooseLayout(std::span<const Sample* const> samples,
                                     const std::vector<std::string>& covariates,
                                     const RangeFilter& ranges, std::vector<std::string>& notes);
 
-// Whether a sample that is otherwise sound has no point on any axis.
-bool MissesEveryAxis(const Layout& layout, const Sample& sample);
-
 // How the curves vary, and which of them had to be completed.
 struct CurveFit {
   CurveDistribution distribution = {};

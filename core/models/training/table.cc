@@ -72,22 +72,35 @@ absl::Status CheckShape(const Dataset& data) {
   return absl::OkStatus();
 }
 
-// A sparse row can lie wholly beyond the range that the others reach, or outside those asked for.
-absl::Status DropUnmeasured(const Dataset& data, const Layout& layout, RowList& sources,
-                            std::vector<std::string>& notes) {
-  const auto misses = [&](Index source) { return MissesEveryAxis(layout, data.samples[source]); };
-  const auto first = std::ranges::find_if(sources, misses);
-  if (first == sources.end()) return absl::OkStatus();
-  const std::string& id = data.samples[*first].id;
-  notes.push_back(
-      fmt::format("{} rows have no point in the range that is used and are left out, from id {}",
-                  std::erase_if(sources, misses), id));
-  for (const Target& target : data.targets) {
-    if (KnownCount(target, sources) >= kMinTrainingSamples) continue;
-    return InvalidArgument("too few samples with a \"{}\" have points in the range that is used",
-                           target.name);
-  }
-  return absl::OkStatus();
+// Whether it has values of any curve that is asked for.
+bool HasPoints(const Sample& sample, const std::vector<std::string>& curves) {
+  return std::ranges::any_of(sample.curves, [&](const Curve& curve) {
+    const auto same = [&](const std::string& name) {
+      return absl::EqualsIgnoreCase(name, curve.name);
+    };
+    return !curve.values.empty() && (curves.empty() || std::ranges::any_of(curves, same));
+  });
+}
+
+// The samples that have a target and some points. If too few have points, all are kept, so that
+// reading them names what is wrong.
+RowList UsableRows(const Dataset& data, const TrainOptions& options,
+                   std::vector<std::string>& notes) {
+  RowList known = AllRows(std::ssize(data.samples));
+  std::erase_if(known, [&](Index i) {
+    return std::ranges::none_of(data.targets,
+                                [&](const Target& target) { return target.Known(i); });
+  });
+  const auto blank = [&](Index i) { return !HasPoints(data.samples[i], options.curves); };
+  RowList measured = known;
+  const size_t blanks = std::erase_if(measured, blank);
+  const auto enough = [&](const Target& target) {
+    return KnownCount(target, measured) >= kMinTrainingSamples;
+  };
+  if (blanks == 0 || !std::ranges::all_of(data.targets, enough)) return known;
+  notes.push_back(fmt::format("{} rows have no curve and are left out, the first with id {}",
+                              blanks, data.samples[*std::ranges::find_if(known, blank)].id));
+  return measured;
 }
 
 void NotePartial(const CurveFit& fit, std::vector<std::string>& notes) {
@@ -117,18 +130,8 @@ absl::StatusOr<TrainingTable> Tabulate(const Dataset& data, const TrainOptions& 
   CURVEGP_RETURN_IF_ERROR(CheckNames(data, options));
   CURVEGP_RETURN_IF_ERROR(CheckShape(data));
   CURVEGP_RETURN_IF_ERROR(CheckNoResponseIsRead(data, options));
-  RowList sources;
+  RowList sources = UsableRows(data, options, notes);
   std::vector<const Sample*> samples;
-  for (Index i = 0; i < std::ssize(data.samples); ++i) {
-    const auto known = [&](const Target& target) { return target.Known(i); };
-    if (std::ranges::none_of(data.targets, known)) continue;
-    sources.push_back(i);
-    samples.push_back(&data.samples[i]);
-  }
-  CURVEGP_ASSIGN_OR_RETURN(Layout layout, ChooseLayout(samples, options.curves, options.covariates,
-                                                       options.ranges, notes));
-  CURVEGP_RETURN_IF_ERROR(DropUnmeasured(data, layout, sources, notes));
-  samples.clear();
   std::vector<std::string> ids;
   for (const Index source : sources) {
     samples.push_back(&data.samples[source]);
@@ -136,6 +139,8 @@ absl::StatusOr<TrainingTable> Tabulate(const Dataset& data, const TrainOptions& 
   }
 
   Groups given = data.groups.empty() ? Groups() : LabelledGroups(data, sources);
+  CURVEGP_ASSIGN_OR_RETURN(Layout layout, ChooseLayout(samples, options.curves, options.covariates,
+                                                       options.ranges, notes));
   CURVEGP_ASSIGN_OR_RETURN(CurveTable curves, ReadCurves(layout, samples, Labels(given)));
   if (SpreadOfRows(curves.inputs).stddev.isZero(0))
     return InvalidArgument("the curves are all the same");

@@ -57,7 +57,7 @@ def fleet(folder: Path) -> Iterator[Comparison]:
     known, new = (table[table["split"] == split] for split in ("train", "test"))
     test = save(new, folder / "test.csv")
     ours = trial(save(known, folder / "known.csv"), test, CAPACITY, "--group", "cell")
-    peers: dict[str, Callable[[Array, Array, Array], Array]] = {
+    peers: dict[str, Callable[[Array, Array, Array], Any]] = {
         TREES: lambda x, y, queries: trees(x, y).predict(queries)
     }
     if importlib.util.find_spec("gpytorch"):

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "curvegp/core/formats/csv_writer.h"
 #include "curvegp/core/formats/reader.h"
+#include "curvegp/core/formats/table_writer.h"
 #include "tests/testing.h"
 
 namespace curvegp {

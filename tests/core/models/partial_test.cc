@@ -214,7 +214,7 @@ TEST(Suggest, NamesWhatIsWrong) {
       Fails(Suggest(MeatModel(), {.target = "salt"}), absl::StatusCode::kNotFound, "it has fat"));
   EXPECT_TRUE(Refused(Suggest(MeatModel(), {.count = 101}), "from 1 to 100"));
   EXPECT_TRUE(Fails(Suggest(MeatModel(), {}, [] { return true; }), absl::StatusCode::kCancelled,
-                    "stopped"));
+                    "cancelled"));
 }
 
 }  // namespace

@@ -107,12 +107,12 @@ TEST(TargetTransform, AnswersAreInTheTargetsUnitsAndBounds) {
   }
 }
 
-TEST(Train, LeavesOutRowsWithNoPointInTheRangeAndSaysSo) {
+TEST(Train, LeavesOutRowsWithoutACurveAndSaysSo) {
   Dataset data = Cosines(30, 1, 0.1, [](const Vector& z) { return z[0]; });
-  data.samples[4].curves[0] = {.name = "", .grid = Grid({3.0}), .values = {1}};
+  data.samples[4].curves[0] = {};
   ASSERT_OK_AND_ASSIGN(const Trained trained, Train(data, Quick("scores")));
   EXPECT_EQ(trained.model.info().targets[0].samples, 29);
-  EXPECT_THAT(trained.notes, testing::Contains(testing::HasSubstr("left out, from id 5")));
+  EXPECT_THAT(trained.notes, testing::Contains(testing::HasSubstr("the first with id 5")));
 }
 
 }  // namespace
