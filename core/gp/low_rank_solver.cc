@@ -48,29 +48,41 @@ struct Sums {
   double noise_log_determinant = 0;
 };
 
-// The posterior of w.
+// Zero in the lower triangle. The rest is never touched, and so takes no memory.
+Matrix EmptyTriangle(Index size) {
+  Matrix triangle(size, size);
+  triangle.triangularView<Eigen::Lower>().setZero();
+  return triangle;
+}
+
+// The posterior of w, and how likely the targets were.
 struct Weights {
   Cholesky precision;
   Vector mean;
+  double squared_distance;
+  double log_determinant;
 };
 
-absl::StatusOr<Weights> FitWeights(const Matrix& products) {
-  const Index size = products.rows() - 1;
-  CURVEGP_ASSIGN_OR_RETURN(Cholesky precision, Cholesky::Factor(products.topLeftCorner(size, size) +
-                                                                Matrix::Identity(size, size)));
-  Vector mean = precision.Solve(products.row(size).head(size).transpose());
-  return Weights{std::move(precision), std::move(mean)};
-}
-
-// `skipped` may be no fold at all.
-Sums Total(const std::vector<Sums>& parts, size_t skipped) {
-  Sums total{Matrix::Zero(parts.front().products.rows(), parts.front().products.cols())};
+// From all the folds but `skipped`, which may be none of them.
+absl::StatusOr<Weights> FitWeights(const std::vector<Sums>& parts, size_t skipped) {
+  const Index size = parts.front().products.rows() - 1;
+  Matrix products = EmptyTriangle(size);
+  products.diagonal().setOnes();
+  Vector with_targets = Vector::Zero(size + 1);
+  double noise_log_determinant = 0;
   for (size_t k = 0; k < parts.size(); ++k) {
     if (k == skipped) continue;
-    total.products.triangularView<Eigen::Lower>() += parts[k].products;
-    total.noise_log_determinant += parts[k].noise_log_determinant;
+    for (Index j = 0; j < size; ++j) {
+      products.col(j).tail(size - j) += parts[k].products.col(j).segment(j, size - j);
+    }
+    with_targets += parts[k].products.row(size);
+    noise_log_determinant += parts[k].noise_log_determinant;
   }
-  return total;
+  CURVEGP_ASSIGN_OR_RETURN(Cholesky precision, Cholesky::Factor(std::move(products)));
+  const Vector mean = precision.Solve(with_targets.head(size));
+  const double log_determinant = noise_log_determinant + precision.LogDeterminant();
+  return Weights{std::move(precision), mean, with_targets[size] - with_targets.head(size).dot(mean),
+                 log_determinant};
 }
 
 class LowRank : public Solver {
@@ -91,8 +103,7 @@ class LowRank : public Solver {
     std::vector<Sums> parts(folds.size());
     tbb::parallel_for(size_t{0}, folds.size(),
                       [&](size_t k) { parts[k] = Sum(observations, folds[k]); });
-    const Sums total = Total(parts, parts.size());
-    CURVEGP_ASSIGN_OR_RETURN(Weights all, FitWeights(total.products));
+    CURVEGP_ASSIGN_OR_RETURN(Weights all, FitWeights(parts, parts.size()));
 
     const Index rows = observations.targets.size();
     const bool lone_rows = std::ssize(groups) == rows && observations.variances.group == 0;
@@ -100,16 +111,14 @@ class LowRank : public Solver {
     std::vector<absl::Status> statuses(folds.size());
     tbb::parallel_for(size_t{0}, folds.size(), [&](size_t k) {
       if (lone_rows) return HoldOut(observations, folds[k], all, true, held_out);
-      const absl::StatusOr<Weights> others = FitWeights(Total(parts, k).products);
+      const absl::StatusOr<Weights> others = FitWeights(parts, k);
       statuses[k] = others.status();
       if (others.ok()) HoldOut(observations, folds[k], *others, false, held_out);
     });
     for (const absl::Status& status : statuses) CURVEGP_RETURN_IF_ERROR(status);
 
-    const auto with_targets = total.products.row(size());
-    const double likelihood =
-        NegativeLogDensity(rows, with_targets[size()] - with_targets.head(size()).dot(all.mean),
-                           total.noise_log_determinant + all.precision.LogDeterminant());
+    parts.clear();
+    const double likelihood = NegativeLogDensity(rows, all.squared_distance, all.log_determinant);
     CURVEGP_ASSIGN_OR_RETURN(Posterior posterior, OnBasis(std::move(all)));
     return Conditioned{std::move(posterior), likelihood, std::move(held_out)};
   }
@@ -145,7 +154,7 @@ class LowRank : public Solver {
   // An effect per group takes one outer product off each group's sum (Sherman-Morrison).
   Sums Sum(const Observations& observations, const Fold& fold) const {
     const double effect = observations.variances.group;
-    Sums sums{Matrix::Zero(size() + 1, size() + 1)};
+    Sums sums{EmptyTriangle(size() + 1)};
     auto products = sums.products.selfadjointView<Eigen::Lower>();
     Vector group_sum = Vector::Zero(size() + 1);
     double group_precision = 0;
@@ -197,12 +206,18 @@ class LowRank : public Solver {
   absl::StatusOr<Posterior> OnBasis(Weights weights) const {
     // Where the data say nothing, I - Cov w would be zero to rounding.
     constexpr double kNearlyAll = 1 - 1e-9;
-    const Matrix fall =
-        Matrix::Identity(size(), size()) - kNearlyAll * std::move(weights.precision).Inverse();
-    CURVEGP_ASSIGN_OR_RETURN(const Cholesky reversed, Cholesky::Factor(fall.reverse()));
+    Matrix fall = std::move(weights.precision).Inverse();
+    fall *= -kNearlyAll;
+    fall.diagonal().array() += 1;
+    fall.reverseInPlace();
+    CURVEGP_ASSIGN_OR_RETURN(const Cholesky reversed, Cholesky::Factor(std::move(fall)));
+    Matrix root = reversed.Lower();
+    root.reverseInPlace();
+    root.transposeInPlace();
+    const PackedMatrix packed(root);
     const Matrix whitener = whitener_.Dense();
-    return Posterior(whitener.transpose() * weights.mean,
-                     PackedMatrix(Matrix(reversed.Lower().reverse().transpose())) * whitener);
+    packed.MultiplyInto(whitener, root);
+    return Posterior(whitener.transpose() * weights.mean, root);
   }
 
   const std::vector<Kernel> kernels_;

@@ -1,6 +1,5 @@
 #include "curvegp/core/models/training/finalists.h"
 
-#include <cmath>
 #include <span>
 
 #include "curvegp/core/models/training/suspects.h"
@@ -14,26 +13,33 @@ namespace {
 // Enough to rank candidates by. The finalists are searched again on more.
 constexpr Index kRankingRows = 300;
 constexpr Index kFinalRows = 900;
-// A doubling of the rank that leaves more of the held-out error than this is the last.
-constexpr double kLittleGain = 0.98;
+// In nats a row, which is about the share by which errors shrink.
+constexpr double kLittleGain = 0.03;
 
-// The rank that the data need: it doubles while that helps, up to the exact solver's largest size,
-// so that a model does not get worse where one solver gives way to the other.
-absl::Status ExtendAtBestRank(const Task& task, Candidate& candidate) {
-  if (!LowRank(task)) return Extend(task, candidate);
-  Candidate trial = candidate;
-  double least = HUGE_VAL;
-  for (Index rank = kUsualRank / 2; rank <= kMostRowsForExact; rank *= 2) {
-    trial.prior.inducing = Thin(AllRows(task.targets.size()), rank);
-    CURVEGP_RETURN_IF_ERROR(Extend(task, trial));
-    const double error = HeldOutError(task, trial.held_out);
-    if (error <= least) candidate = trial;
-    const bool spanned = 2 * trial.member->posterior.weights().size() < rank;
-    if (spanned || error > kLittleGain * least) break;
-    least = error;
+absl::Status ExtendAtRank(const Task& task, Index rank, Candidate& candidate) {
+  candidate.prior.inducing = Thin(AllRows(task.targets.size()), rank);
+  return Extend(task, candidate);
+}
+
+// From the usual rank to the one that the data need. It doubles while the last doubling made the
+// targets likelier, up to the exact solver's largest size, so that a model does not get worse where
+// one solver gives way to the other.
+absl::Status RaiseRank(const Task& task, Candidate& candidate) {
+  const bool spanned = 2 * candidate.member->posterior.weights().size() < kUsualRank;
+  if (spanned) return absl::OkStatus();
+  Candidate halved = candidate;
+  CURVEGP_RETURN_IF_ERROR(ExtendAtRank(task, kUsualRank / 2, halved));
+  double before = halved.negative_log_likelihood;
+  for (Index rank = 2 * kUsualRank; rank <= kMostRowsForExact; rank *= 2) {
+    const double gain = before - candidate.negative_log_likelihood;
+    if (gain < kLittleGain * static_cast<double>(task.targets.size())) break;
+    before = candidate.negative_log_likelihood;
+    CURVEGP_RETURN_IF_ERROR(ExtendAtRank(task, rank, candidate));
   }
   return absl::OkStatus();
 }
+
+bool Dropped(const Candidate& candidate) { return candidate.weight == 0; }
 
 absl::Status ForEach(std::span<Candidate> candidates, const auto& work) {
   std::vector<absl::Status> statuses(candidates.size());
@@ -53,7 +59,7 @@ Task SampleOf(const Task& task) {
 
 absl::StatusOr<std::vector<Candidate>> Finalists(Task& task, std::vector<Candidate> candidates,
                                                  const std::function<void(double)>& progress) {
-  std::erase_if(candidates, [](const Candidate& candidate) { return candidate.weight == 0; });
+  std::erase_if(candidates, Dropped);
 
   // Each pass over all rows is dear, so the best candidate alone names the suspects, once.
   Suspects suspects(task.targets);
@@ -61,14 +67,21 @@ absl::StatusOr<std::vector<Candidate>> Finalists(Task& task, std::vector<Candida
   Candidate& best = candidates.front();
   CURVEGP_RETURN_IF_ERROR(Extend(task, best));
   task.inflation = suspects.Revise(best.held_out, best.prior.noise.row);
-  progress(1 / static_cast<double>(candidates.size() + 1));
+  progress(0.2);
 
   task.search_rows = kFinalRows;
   CURVEGP_RETURN_IF_ERROR(ForEach(candidates, [&](Candidate& candidate) {
     CURVEGP_RETURN_IF_ERROR(SearchAgain(task, candidate));
-    return ExtendAtBestRank(task, candidate);
+    return Extend(task, candidate);
   }));
   Weigh(task, candidates);
+  progress(0.7);
+  if (LowRank(task)) {
+    std::erase_if(candidates, Dropped);
+    CURVEGP_RETURN_IF_ERROR(
+        ForEach(candidates, [&](Candidate& candidate) { return RaiseRank(task, candidate); }));
+    Weigh(task, candidates);
+  }
   progress(1);
   return candidates;
 }
