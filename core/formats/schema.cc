@@ -43,6 +43,44 @@ void SettlePrefixes(Labels& labels) {
   }
 }
 
+Labels ParseAll(std::span<const std::string_view> labels, NumberStyle style) {
+  Labels parsed;
+  parsed.reserve(labels.size());
+  for (const std::string_view label : labels) parsed.push_back(ParsePositionLabel(label, style));
+  SettlePrefixes(parsed);
+  return parsed;
+}
+
+// Whether each curve's positions only rise or only fall.
+bool Ordered(const Labels& labels) {
+  absl::flat_hash_map<std::string, std::vector<double>> curves;
+  for (const auto& label : labels) {
+    if (label) curves[label->curve].push_back(label->position);
+  }
+  return std::ranges::all_of(curves, [](const auto& curve) {
+    return std::ranges::is_sorted(curve.second) ||
+           std::ranges::is_sorted(curve.second, std::greater());
+  });
+}
+
+// A header need not share the values' decimal mark, so its "1,010" may be either number. The order
+// of the positions tells which.
+absl::StatusOr<Labels> SettleThousands(std::span<const std::string_view> labels,
+                                       NumberStyle style) {
+  const Labels decimal = ParseAll(labels, style);
+  const Labels grouped = ParseAll(labels, {style.decimal_mark, true});
+  const auto position = [](const auto& label) { return label ? label->position : 0; };
+  const auto differing = std::ranges::mismatch(decimal, grouped, {}, position, position).in1;
+  if (differing == decimal.end()) return decimal;
+  if (Ordered(decimal) != Ordered(grouped)) return Ordered(decimal) ? decimal : grouped;
+  // Axes seldom start in the tens of thousands.
+  if (std::abs(position(*differing)) >= 10) return decimal;
+  return InvalidArgument(
+      "the position {} is ambiguous: its mark may separate decimals or thousands. Write positions "
+      "with the values' decimal mark and no thousands separators.",
+      Quoted(labels[differing - decimal.begin()]));
+}
+
 CurveSchema NewCurve(const std::string& name) {
   const std::optional<ImpedanceLabel> label = ParseImpedanceLabel(name);
   if (label && label->part == ImpedanceLabel::Part::kReal) {
@@ -126,10 +164,7 @@ Curve CurveSchema::WithValues(std::vector<double> values) const {
 }
 
 absl::StatusOr<Schema> Schema::Of(std::span<const std::string_view> labels, NumberStyle style) {
-  Labels parsed;
-  parsed.reserve(labels.size());
-  for (const std::string_view label : labels) parsed.push_back(ParsePositionLabel(label, style));
-  SettlePrefixes(parsed);
+  CURVEGP_ASSIGN_OR_RETURN(const Labels parsed, SettleThousands(labels, style));
   Schema schema;
   CURVEGP_ASSIGN_OR_RETURN(schema.curves, CurvesOf(parsed, labels));
   schema.id = FindIdColumn(labels);

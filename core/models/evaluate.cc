@@ -119,8 +119,15 @@ absl::StatusOr<Evaluation> TrainAndTest(const Dataset& training, const Dataset& 
   }
   CURVEGP_ASSIGN_OR_RETURN(Trained trained, Train(training, options));
   const Scorers scorers = ScorersFor(test);
-  CURVEGP_RETURN_IF_ERROR(
-      Test(trained.model, training, test, AllRows(std::ssize(test.samples)), 1, scorers));
+  RowList rows = AllRows(std::ssize(test.samples));
+  const size_t blank = std::erase_if(rows, [&](Index row) {
+    return std::ranges::all_of(test.samples[row].curves,
+                               [](const Curve& curve) { return curve.values.empty(); });
+  });
+  if (blank > 0) {
+    trained.notes.push_back(fmt::format("{} test rows have no curve and are left out", blank));
+  }
+  CURVEGP_RETURN_IF_ERROR(Test(trained.model, training, test, rows, 1, scorers));
   return Conclude(scorers, {.notes = std::move(trained.notes)});
 }
 

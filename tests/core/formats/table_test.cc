@@ -44,6 +44,15 @@ TEST(SampleRows, ReadTheSameHoweverTheyWereSaved) {
   }
 }
 
+TEST(SampleRows, TheOrderOfPositionsTellsThousandsFromDecimals) {
+  EXPECT_EQ(Converted("id,990,\"1,000\",\"1,010\"\na,0.5,0.25,2\n"),
+            "id,990,1000,1010\na,0.5,0.25,2\n");
+  EXPECT_EQ(Converted("id;re@1.000;re@100;re@10\na;0,5;0,25;2\n"),
+            "id,re@1000,re@100,re@10\na,0.5,0.25,2\n");
+  EXPECT_EQ(Converted("id;1;1.125;2\na;0,5;0,25;2\n"), "id,1,1.125,2\na,0.5,0.25,2\n");
+  EXPECT_TRUE(Refused(Read("id;1.100;1.102;1.104\na;0,5;0,25;2\n"), "\"1.100\" is ambiguous"));
+}
+
 TEST(SampleRows, ABadRowFailsAlone) {
   ASSERT_OK_AND_ASSIGN(const auto records,
                        Read("id,1,2,3\na,n/a?,1,2\nb,1,2,3\nc,1,2\nd,1,5,2,3\ne,NaN,1,2\n"
