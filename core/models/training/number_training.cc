@@ -77,7 +77,7 @@ absl::StatusOr<TrainedNumber> FitNumber(const TrainingTable& table,
                                 .method = DescribeWeighing(task),
                                 .samples = column.rows.size(),
                                 .held_out_rmse = HeldOutRmse(held_out, scale, column.values)},
-                       .held_out = std::move(held_out)};
+                       .held_out = held_out};
   for (const Candidate& candidate : candidates) {
     number.info.candidates.push_back(
         Describe(candidate, HeldOutRmse(candidate.held_out, scale, column.values)));
