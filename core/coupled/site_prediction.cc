@@ -103,7 +103,10 @@ absl::StatusOr<CurveBands> FilledNetwork::Krige(int process, const Indices& site
                                                 const Cancelled& cancelled) const {
   CURVEGP_ASSIGN_OR_RETURN(CurveBands bands,
                            KrigeSites(network, process, sites, method, cancelled));
-  if (gap_variances[process].size() > 0) bands.variance.colwise() += gap_variances[process];
+  // The nearest site's curve has no band.
+  if (bands.variance.size() > 0 && gap_variances[process].size() > 0) {
+    bands.variance.colwise() += gap_variances[process];
+  }
   return bands;
 }
 

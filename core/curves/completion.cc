@@ -155,8 +155,9 @@ Matrix Completion::Guesses(Index pairs, uint64_t seed) const {
     scores.row(j) = cluster.mean + step;
     scores.row(pairs + j) = cluster.mean - step;
   }
-  std::mt19937_64 engine(seed);
   const Index free = distribution_.smooths ? 0 : distribution_.center.size() - loadings_.cols();
+  if (free == 0) return Curves(scores, {});
+  std::mt19937_64 engine(seed);
   Matrix shocks(2 * pairs, free);
   shocks.topRows(pairs) = widening_ * Normals(pairs, free, engine);
   shocks.bottomRows(pairs) = -shocks.topRows(pairs);
