@@ -1,6 +1,7 @@
 #include "curvegp/core/models/model.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/strings/match.h"
 #include "curvegp/core/curves/completion.h"
@@ -122,9 +123,8 @@ size_t Model::PredictionCost() const {
 }
 
 size_t Model::PredictionCost(size_t points) const {
-  size_t listed = 0;
-  for (const CurveInfo& curve : info().curves) listed += curve.grid.size();
-  if (points >= listed && !parts_->distribution.smooths) return PredictionCost();
+  const bool enough = std::cmp_greater_equal(points, parts_->layout.points());
+  if (enough && !parts_->distribution.smooths) return PredictionCost();
   return 2 * Completion::kPairs * (PredictionCost() + parts_->distribution.components.size());
 }
 

@@ -51,10 +51,16 @@ absl::Status ForEach(std::span<Candidate> candidates, const auto& work) {
 
 }  // namespace
 
-Task SampleOf(const Task& task) {
-  Task sample = task.Only(ThinGroups(task.groups, AllRows(task.targets.size()), kSelectionRows));
-  sample.search_rows = kRankingRows;
-  return sample;
+Task SampleOf(const Task& task, const TrainOptions& options) {
+  Task some = task.Only(ThinGroups(task.groups, AllRows(task.targets.size()), kSelectionRows));
+  return {.layout = task.layout,
+          .options = options,
+          .inputs = std::move(some.inputs),
+          .targets = std::move(some.targets),
+          .inflation = std::move(some.inflation),
+          .groups = std::move(some.groups),
+          .search_rows = kRankingRows,
+          .vagueness = std::move(some.vagueness)};
 }
 
 absl::StatusOr<std::vector<Candidate>> Finalists(Task& task, std::vector<Candidate> candidates,

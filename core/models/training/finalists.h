@@ -11,8 +11,8 @@ namespace curvegp {
 
 inline constexpr Index kSelectionRows = 1500;
 
-// At most kSelectionRows of the task's rows, spread over them.
-Task SampleOf(const Task& task);
+// At most kSelectionRows of the task's rows, spread over them, to be fitted under `options`.
+Task SampleOf(const Task& task, const TrainOptions& options);
 
 // From the candidates that were weighed on the sample to those that have weight, weighed again on
 // all rows. Sets task.inflation, and reports progress, as Select does.

@@ -219,7 +219,10 @@ absl::StatusOr<std::vector<Candidate>> Select(Task& task, const Plan& plan,
   // Choosing takes about as long as conditioning the finalists on this many rows.
   constexpr double kRowsOfEqualTime = 15'000;
   const double choosing = kRowsOfEqualTime / (kRowsOfEqualTime + task.targets.size());
-  Task sample = SampleOf(task);
+  // The sample is small, so the choice of solver concerns the finalists alone.
+  TrainOptions exactly = task.options;
+  exactly.solver = SolverKind::kExact;
+  Task sample = SampleOf(task, exactly);
   CURVEGP_ASSIGN_OR_RETURN(std::vector<Candidate> candidates,
                            Select(sample, plan, [&](double share) { progress(share * choosing); }));
   task.group_effect = sample.group_effect;

@@ -107,6 +107,14 @@ TEST(TargetTransform, AnswersAreInTheTargetsUnitsAndBounds) {
   }
 }
 
+TEST(Model, ChargesForGuessesOnlyWhenPointsThatItReadsAreMissing) {
+  TrainOptions options = Quick("scores");
+  options.ranges.keep = {{850, 870}};
+  const Model model = MustTrain(Meat(20, 1), options);
+  EXPECT_EQ(model.PredictionCost(11), model.PredictionCost());
+  EXPECT_GT(model.PredictionCost(10), 10 * model.PredictionCost());
+}
+
 TEST(Train, LeavesOutRowsWithoutACurveAndSaysSo) {
   Dataset data = Cosines(30, 1, 0.1, [](const Vector& z) { return z[0]; });
   data.samples[4].curves[0] = {};

@@ -147,9 +147,8 @@ def test_huge_arc_lengths_starve_no_small_call_and_stop_when_cancelled(start, cu
     observations = [{"t": t, "values": [math.sin(t)]} for t in range(1000)]
     request = {"model": model, "observations": observations, "quantile_levels": [0.5]}
     huge = [stub.ArcLength.future(request) for _ in range(6)]
-    small = load(
-        server.address, predict_request("fat", curves[:1]), "--seconds", 3 if SOAK else 0.2
-    )
+    # Each takes about a second, and all must still be running when they are cancelled.
+    small = load(server.address, predict_request("fat", curves[:1]), "--seconds", 0.2)
     begin = time.monotonic()
     stub.ArcLength({"model": model, "start": 0, "end": 1})
     taken = time.monotonic() - begin
