@@ -120,10 +120,8 @@ absl::StatusOr<Evaluation> TrainAndTest(const Dataset& training, const Dataset& 
   CURVEGP_ASSIGN_OR_RETURN(Trained trained, Train(training, options));
   const Scorers scorers = ScorersFor(test);
   RowList rows = AllRows(std::ssize(test.samples));
-  const size_t blank = std::erase_if(rows, [&](Index row) {
-    return std::ranges::all_of(test.samples[row].curves,
-                               [](const Curve& curve) { return curve.values.empty(); });
-  });
+  const size_t blank =
+      std::erase_if(rows, [&](Index row) { return !HasPoints(test.samples[row]); });
   if (blank > 0) {
     trained.notes.push_back(fmt::format("{} test rows have no curve and are left out", blank));
   }

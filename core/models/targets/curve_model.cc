@@ -7,13 +7,12 @@ namespace curvegp {
 Beliefs CurveModel::Predict(const Layout& layout, const Matrix& inputs) const {
   Beliefs beliefs{mean.replicate(1, inputs.cols()), Matrix::Zero(mean.size(), inputs.cols())};
   for (Index k = 0; k < components.cols(); ++k) {
-    const auto& [scale, calibration] = scores[k].readout;
+    const Readout& own = scores[k].readout;
     const Beliefs score = scores[k].Predict(layout, inputs);
-    const Vector passed_on =
-        std::pow(scale.scale * calibration.stddev(), 2) * components.col(k).cwiseAbs2();
+    const Vector passed_on = std::pow(own.Stretch(), 2) * components.col(k).cwiseAbs2();
     // Column by column, so that an answer does not depend on the rest of the batch.
     for (Index j = 0; j < inputs.cols(); ++j) {
-      beliefs.mean.col(j) += scale.ToTarget(score.mean(0, j)) * components.col(k);
+      beliefs.mean.col(j) += own.scale.ToTarget(score.mean(0, j)) * components.col(k);
       beliefs.variance.col(j) += score.variance(0, j) * passed_on;
     }
   }

@@ -20,7 +20,7 @@ double Residual(const TargetScale& scale, const Belief& belief, double target) {
 
 Estimate Readout::Summarize(const Belief& belief, double half_width) const {
   const double center = scale.center + scale.scale * belief.mean;
-  const double stretch = scale.scale * calibration.stddev();
+  const double stretch = Stretch();
   const auto [mean, stddev] = scale.transform.InverseMoments(center, stretch * Stddev(belief));
   return {.mean = mean,
           .stddev = stddev,

@@ -29,6 +29,9 @@ struct Readout {
   TargetScale scale;
   Calibration calibration;
 
+  // What turns a standard deviation on the members' scale into one of the transformed target.
+  double Stretch() const { return scale.scale * calibration.stddev(); }
+
   // `half_width` is calibration.HalfWidth(level).
   Estimate Summarize(const Belief& belief, double half_width) const;
 

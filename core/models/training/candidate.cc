@@ -7,8 +7,6 @@
 namespace curvegp {
 namespace {
 
-constexpr Index kRefits = 4;
-
 Vector VaguenessOf(const Task& task, const RowList& rows) {
   return task.vagueness.size() > 0 ? Vector(task.vagueness(rows)) : Vector();
 }
@@ -63,6 +61,10 @@ Task Task::Only(const RowList& rows) const {
           .inflation = inflation(rows),
           .groups = Restrict(groups, rows),
           .vagueness = VaguenessOf(*this, rows)};
+}
+
+double GroupsPerRow(const Task& task) {
+  return static_cast<double>(task.groups.size()) / static_cast<double>(task.targets.size());
 }
 
 absl::StatusOr<Candidate> FitCandidate(const Task& task, const Recipe& recipe) {

@@ -32,6 +32,9 @@ struct Task {
   Task Only(const RowList& rows) const;
 };
 
+// 1 where no rows repeat each other.
+double GroupsPerRow(const Task& task);
+
 struct Recipe {
   const Family* family;
   Preprocessing steps;
@@ -65,6 +68,9 @@ absl::Status SearchAgain(const Task& task, Candidate& candidate);
 
 // Conditions a candidate that was fitted to some of the task's rows on all of them.
 absl::Status Extend(const Task& task, Candidate& candidate);
+
+// The folds in which hyperparameters are searched for again.
+inline constexpr Index kRefits = 4;
 
 // Held-out means for which the hyperparameters, too, have not seen the row's group.
 Vector CrossFit(const Task& task, const Candidate& candidate);

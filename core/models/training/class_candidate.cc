@@ -11,7 +11,6 @@ namespace {
 
 // In nats.
 constexpr double kSmallestGain = 1;
-constexpr Index kRefits = 4;
 constexpr Index kBlockRows = 128;
 // With this many rows a sweep is dear, and the cavities are so narrow that a few settle the sites.
 constexpr Index kManyRows = 10'000;
@@ -62,7 +61,7 @@ absl::StatusOr<ClassCandidate> Refine(const Task& task, Candidate candidate) {
   constexpr double kLeastFirstNoise = 0.1;
   Cavities guess{{candidate.held_out.mean, (candidate.held_out.variance.array() - noise).max(0)},
                  std::max(noise, kLeastFirstNoise)};
-  const bool severe = candidate.recipe.family->optimism == Optimism::kSevere;
+  const bool severe = candidate.severe();
   CURVEGP_ASSIGN_OR_RETURN(
       Run first, RunPropagation(task, std::move(candidate), std::move(guess), {.fit_noise = true}));
   // A prior mean that has seen the labels leaves the sites nothing to say.

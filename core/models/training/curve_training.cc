@@ -92,9 +92,7 @@ absl::StatusOr<KeptScores> TrainScores(const TrainingTable& table, const RowList
 }
 
 // What turns a variance on a score's members' scale into one of the score.
-double VarianceScale(const NumberModel& score) {
-  return std::pow(score.readout.scale.scale * score.readout.calibration.stddev(), 2);
-}
+double VarianceScale(const NumberModel& score) { return std::pow(score.readout.Stretch(), 2); }
 
 HeldOutScores InOwnUnits(const KeptScores& kept, const Expansion& expansion) {
   const Matrix truth = expansion.scores(kept.components, Eigen::all);

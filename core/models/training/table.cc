@@ -72,16 +72,6 @@ absl::Status CheckShape(const Dataset& data) {
   return absl::OkStatus();
 }
 
-// Whether it has values of any curve that is asked for.
-bool HasPoints(const Sample& sample, const std::vector<std::string>& curves) {
-  return std::ranges::any_of(sample.curves, [&](const Curve& curve) {
-    const auto same = [&](const std::string& name) {
-      return absl::EqualsIgnoreCase(name, curve.name);
-    };
-    return !curve.values.empty() && (curves.empty() || std::ranges::any_of(curves, same));
-  });
-}
-
 // The samples that have a target and some points. If too few have points, all are kept, so that
 // reading them names what is wrong.
 RowList UsableRows(const Dataset& data, const TrainOptions& options,
@@ -124,6 +114,15 @@ Groups LabelledGroups(const Dataset& data, const RowList& sources) {
 }
 
 }  // namespace
+
+bool HasPoints(const Sample& sample, const std::vector<std::string>& curves) {
+  return std::ranges::any_of(sample.curves, [&](const Curve& curve) {
+    const auto same = [&](const std::string& name) {
+      return absl::EqualsIgnoreCase(name, curve.name);
+    };
+    return !curve.values.empty() && (curves.empty() || std::ranges::any_of(curves, same));
+  });
+}
 
 absl::StatusOr<TrainingTable> Tabulate(const Dataset& data, const TrainOptions& options,
                                        std::vector<std::string>& notes) {

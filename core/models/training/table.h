@@ -50,6 +50,9 @@ struct TrainingTable {
   CurveFit curves = {};
 };
 
+// Whether it has values of any of `curves`. Empty means any curve at all.
+bool HasPoints(const Sample& sample, const std::vector<std::string>& curves = {});
+
 // Adds to `notes` what it left out or found.
 absl::StatusOr<TrainingTable> Tabulate(const Dataset& data, const TrainOptions& options,
                                        std::vector<std::string>& notes);

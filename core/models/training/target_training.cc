@@ -39,10 +39,6 @@ absl::StatusOr<Task> MakeTask(const TrainingTable& table, const RowList& rows, V
   return task;
 }
 
-double GroupsPerRow(const Task& task) {
-  return static_cast<double>(task.groups.size()) / static_cast<double>(task.targets.size());
-}
-
 Plan ShorterPlan(const Plan& plan, const std::vector<CandidateInfo>& earlier,
                  size_t preprocessings) {
   const auto weight = [&](const Preprocessing& steps) {

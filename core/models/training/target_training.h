@@ -35,9 +35,6 @@ ColumnPart Distinct(const TrainingTable& table, const TrainingTable::Column& col
 absl::StatusOr<Task> MakeTask(const TrainingTable& table, const RowList& rows, Vector targets,
                               const Plan& plan);
 
-// How much of an independent sample a row is.
-double GroupsPerRow(const Task& task);
-
 // The scout alone, with the few preprocessings that had most weight `earlier`.
 Plan ShorterPlan(const Plan& plan, const std::vector<CandidateInfo>& earlier,
                  size_t preprocessings);

@@ -14,10 +14,7 @@ constexpr double kErrorPower = 5;
 // Relative to the heaviest.
 constexpr double kLightestWeight = 0.05;
 
-double Independence(const Task& task) {
-  if (task.group_effect) return 0;
-  return static_cast<double>(task.groups.size()) / static_cast<double>(task.targets.size());
-}
+double Independence(const Task& task) { return task.group_effect ? 0 : GroupsPerRow(task); }
 
 double LogWeight(const Task& task, const Candidate& candidate) {
   const double rows = static_cast<double>(task.targets.size());
