@@ -32,5 +32,5 @@ find_package(TBB REQUIRED)
 curvegp_library(served_models
   SOURCES served_models.cc
   PUBLIC curvegp::store
-  PRIVATE curvegp::simulation TBB::tbb)
+  PRIVATE curvegp::simulation curvegp::training TBB::tbb)
 target_include_directories(curvegp_served_models PUBLIC ${PROJECT_SOURCE_DIR})

@@ -1,7 +1,7 @@
 #include "curvegp/wire/components.h"
 
+#include "curvegp/core/analysis/components.h"
 #include "curvegp/core/coupled/derivative_components.h"
-#include "curvegp/core/models/components.h"
 #include "curvegp/core/status.h"
 #include "curvegp/wire/doubles.h"
 #include "curvegp/wire/samples.h"

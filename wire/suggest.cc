@@ -1,6 +1,6 @@
 #include "curvegp/wire/suggest.h"
 
-#include "curvegp/core/models/suggestion.h"
+#include "curvegp/core/analysis/suggestion.h"
 #include "curvegp/core/status.h"
 #include "curvegp/wire/samples.h"
 

@@ -1,4 +1,4 @@
-#include "curvegp/core/models/evaluate.h"
+#include "curvegp/core/analysis/evaluate.h"
 
 #include <cerrno>
 #include <memory>

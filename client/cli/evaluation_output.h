@@ -3,7 +3,7 @@
 
 #include <cstdio>
 
-#include "curvegp/core/models/evaluate.h"
+#include "curvegp/core/analysis/evaluate.h"
 
 namespace curvegp::cli {
 

@@ -3,8 +3,8 @@
 #include "curvegp/client/cli/command.h"
 #include "curvegp/client/cli/predictor.h"
 #include "curvegp/client/cli/printable.h"
+#include "curvegp/core/analysis/suggestion.h"
 #include "curvegp/core/formats/csv_writer.h"
-#include "curvegp/core/models/suggestion.h"
 #include "curvegp/core/status.h"
 #include "curvegp/wire/samples.h"
 

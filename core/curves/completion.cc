@@ -146,7 +146,7 @@ Vector Completion::Mean() const {
   return Curves(Scores().transpose(), Matrix::Zero(1, distribution_.center.size())).col(0);
 }
 
-Matrix Completion::Guesses(Index pairs, uint64_t seed) const {
+Matrix Completion::Imputations(Index pairs, uint64_t seed) const {
   Matrix scores(2 * pairs, loadings_.rows());
   for (Index j = 0; j < pairs; ++j) {
     const Cluster& cluster = ClusterOf(j, pairs);
@@ -172,7 +172,7 @@ Vector Completion::Draw(uint64_t seed) const {
   return Curves(scores.transpose(), Normals(1, distribution_.center.size(), engine)).col(0);
 }
 
-double Completion::Misfit() const {
+double Completion::SmoothingResidual() const {
   if (!distribution_.smooths || readings_.empty()) return 0;
   // The readings' whole Mahalanobis distance has their count as its mean, however few they are.
   // The t's degrees steady it, as one reading alone is often far off by chance.

@@ -12,7 +12,7 @@ namespace curvegp {
 // refers to the distribution, which must outlive it. Curves come as rows of the layout's points.
 class Completion {
  public:
-  // With this many pairs, Guesses have exactly the covariance of one cluster's scores.
+  // With this many pairs, Imputations have exactly the covariance of one cluster's scores.
   static constexpr Index kPairs = CurveDistribution::kMostComponents;
 
   // `readings` may be empty.
@@ -24,15 +24,15 @@ class Completion {
 
   // 2 `pairs` equally likely curves that stand for all: mirrored pairs, the same for one `seed`.
   // They spread further when the readings fit the distribution badly, as under a Student's t.
-  Matrix Guesses(Index pairs = kPairs, uint64_t seed = 0) const;
+  Matrix Imputations(Index pairs = kPairs, uint64_t seed = 0) const;
 
   // One curve at random.
   Vector Draw(uint64_t seed) const;
 
   // What smoothing takes from the readings, in the units of Novelty::q; 0 if it does not smooth.
-  double Misfit() const;
+  double SmoothingResidual() const;
 
-  // The cluster, given the readings, that guesses `pair` and `pairs + pair` come from.
+  // The cluster, given the readings, that imputations `pair` and `pairs + pair` come from.
   const CurveDistribution::Cluster& ClusterOf(Index pair, Index pairs) const {
     return ClusterAt((static_cast<double>(pair) + 0.5) / static_cast<double>(pairs));
   }

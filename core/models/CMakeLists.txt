@@ -1,10 +1,5 @@
 curvegp_library(models
   SOURCES
-    assessment.cc
-    calibration.cc
-    components.cc
-    estimate_scorer.cc
-    evaluate.cc
     explain.cc
     families/additive.cc
     families/coordinates.cc
@@ -20,42 +15,17 @@ curvegp_library(models
     features/integral_map.cc
     features/length_map.cc
     features/projection.cc
-    folds.cc
-    label_scorer.cc
+    inference.cc
     member.cc
     model.cc
     model_info.cc
     novelty.cc
-    ranking.cc
-    suggestion.cc
-    target_model.cc
-    target_transform.cc
-    targets/beliefs.cc
+    targets/calibration.cc
     targets/class_model.cc
     targets/curve_model.cc
+    targets/latent_moments.cc
     targets/number_model.cc
-    targets/readout.cc
-    train.cc
-    training/band.cc
-    training/candidate.cc
-    training/choice_training.cc
-    training/class_candidate.cc
-    training/class_training.cc
-    training/class_tree.cc
-    training/curve_table.cc
-    training/curve_training.cc
-    training/finalists.cc
-    training/number_training.cc
-    training/plan.cc
-    training/pooling.cc
-    training/repeats.cc
-    training/selection.cc
-    training/spanning_tree.cc
-    training/suspects.cc
-    training/table.cc
-    training/target_columns.cc
-    training/target_training.cc
-    training/vagueness.cc
-    training/weighing.cc
-  PUBLIC curvegp::curves curvegp::gp
-  PRIVATE absl::strings TBB::tbb)
+    targets/output_calibration.cc
+    targets/target_model.cc
+  PUBLIC curvegp::dataset
+  PRIVATE absl::strings)

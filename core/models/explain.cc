@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "curvegp/core/curves/spread.h"
+#include "curvegp/core/dataset/folds.h"
 #include "curvegp/core/models/families/family.h"
-#include "curvegp/core/models/folds.h"
 #include "curvegp/core/models/model_parts.h"
 #include "curvegp/core/status.h"
 
@@ -17,8 +17,8 @@ constexpr double kNudge = 1e-3;
 // What a unit of a latent's members is worth.
 double LatentScale(const TargetModel& target, size_t latent) {
   const auto* curve = std::get_if<CurveModel>(&target.kind);
-  const Readout* readout = curve ? &curve->scores[latent].readout : target.readout();
-  return readout ? readout->scale.scale : 1;
+  const OutputCalibration* output = curve ? &curve->scores[latent].output : target.output();
+  return output ? output->scale.scale : 1;
 }
 
 // Adds a smooth bump at one position to each example, as high as the curve's usual spread there,
@@ -29,7 +29,7 @@ Profile Sensitivity(const ModelParts& parts, const TargetModel& target, size_t c
   const Vector spread = SpreadOfRows(Rows(parts.examples, rows)).stddev;
   const Matrix before = target.Medians(parts.layout, parts.examples);
 
-  const std::vector<Index> points = Evenly(axis.size(), kMostPositions);
+  const std::vector<Index> points = EvenlySpaced(axis.size(), kMostPositions);
   const double width = static_cast<double>(axis.size()) / static_cast<double>(points.size());
   const Eigen::ArrayXd along = Eigen::ArrayXd::LinSpaced(axis.size(), 0, axis.size() - 1);
   Profile profile{.kind = Profile::Kind::kSensitivity, .curve = axis.name()};

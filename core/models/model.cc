@@ -5,7 +5,7 @@
 
 #include "absl/strings/match.h"
 #include "curvegp/core/curves/completion.h"
-#include "curvegp/core/models/assessment.h"
+#include "curvegp/core/models/inference.h"
 #include "curvegp/core/status.h"
 
 namespace curvegp {
@@ -16,10 +16,10 @@ constexpr size_t kChunk = 32;
 
 absl::StatusOr<Prediction> PredictPartial(const ModelParts& parts, const Sample& sample,
                                           std::span<const double> half_widths) {
-  CURVEGP_ASSIGN_OR_RETURN(Assessment assessment, Assess(parts, sample));
-  Prediction prediction{.novelty = std::move(assessment.novelty)};
+  CURVEGP_ASSIGN_OR_RETURN(Inference inference, Infer(parts, sample));
+  Prediction prediction{.novelty = std::move(inference.novelty)};
   for (size_t t = 0; t < parts.targets.size(); ++t) {
-    parts.targets[t].Summarize(assessment.beliefs[t], 0, half_widths[t], prediction);
+    parts.targets[t].Summarize(inference.latents[t], 0, half_widths[t], prediction);
   }
   return prediction;
 }
@@ -33,9 +33,9 @@ void PredictComplete(const ModelParts& parts, const Matrix& inputs,
   }
   for (size_t t = 0; t < parts.targets.size(); ++t) {
     const TargetModel& target = parts.targets[t];
-    const Beliefs beliefs = target.Predict(parts.layout, inputs);
+    const LatentMoments latents = target.Predict(parts.layout, inputs);
     for (Index j = 0; j < std::ssize(answers); ++j) {
-      target.Summarize(beliefs, j, half_widths[t], **answers[j]);
+      target.Summarize(latents, j, half_widths[t], **answers[j]);
     }
   }
 }
@@ -48,7 +48,7 @@ void PredictChunk(const ModelParts& parts, std::span<const Sample> samples,
   complete.reserve(samples.size());
   for (size_t i = 0; i < samples.size(); ++i) {
     const absl::StatusOr<bool> read =
-        ReadAsItIs(parts, samples[i], inputs.col(std::ssize(complete)));
+        ReadComplete(parts, samples[i], inputs.col(std::ssize(complete)));
     if (!read.ok()) {
       answers[i] = read.status();
     } else if (*read) {
@@ -63,7 +63,7 @@ void PredictChunk(const ModelParts& parts, std::span<const Sample> samples,
   }
   for (absl::StatusOr<Prediction>& answer : answers) {
     if (!answer.ok() || IsFinite(*answer)) continue;
-    answer = TooFarToAnswer();
+    answer = OverflowError();
   }
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "curvegp/core/curves/sample.h"
+#include "curvegp/core/dataset/dataset.h"
 
 namespace curvegp {
 
@@ -71,8 +72,6 @@ struct HeldOutCurve {
   std::vector<double> lower = {};
   std::vector<double> upper = {};
 };
-
-enum class TargetKind { kNumber, kClass, kCurve };
 
 struct TargetInfo {
   std::string name = {};

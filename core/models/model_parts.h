@@ -6,7 +6,7 @@
 #include "curvegp/core/curves/layout.h"
 #include "curvegp/core/models/model.h"
 #include "curvegp/core/models/novelty.h"
-#include "curvegp/core/models/target_model.h"
+#include "curvegp/core/models/targets/target_model.h"
 
 namespace curvegp {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "curvegp/core/curves/spread.h"
-#include "curvegp/core/models/folds.h"
+#include "curvegp/core/dataset/folds.h"
 #include "fmt/format.h"
 
 namespace curvegp {
@@ -64,15 +64,15 @@ Statistics HeldOut(const Matrix& inputs, const Vector& scale, Index count, const
   return Measure(refitted, PackedMatrix(refitted.components), inputs(Eigen::all, test));
 }
 
-void SetLimits(const Matrix& inputs, const Vector& misfits, const Groups& groups,
+void SetLimits(const Matrix& inputs, const Vector& smoothing_residuals, const Groups& groups,
                const Vector& scale, NoveltyDetector& detector) {
   std::vector<double> t2;
   std::vector<double> q;
   for (const Fold& fold : MakeFolds(groups, kFolds)) {
-    const RowList test = Thin(fold.test, kMostTested);
-    Statistics statistics =
-        HeldOut(inputs, scale, detector.components.rows(), Thin(fold.training, kMostSamples), test);
-    statistics.q += misfits(test);
+    const RowList test = Subsample(fold.test, kMostTested);
+    Statistics statistics = HeldOut(inputs, scale, detector.components.rows(),
+                                    Subsample(fold.training, kMostSamples), test);
+    statistics.q += smoothing_residuals(test);
     t2.insert(t2.end(), statistics.t2.begin(), statistics.t2.end());
     q.insert(q.end(), statistics.q.begin(), statistics.q.end());
   }
@@ -90,11 +90,11 @@ void Flag(Novelty& novelty, const std::string& reason) {
 }  // namespace
 
 NoveltyDetector NoveltyDetector::Fit(const Layout& layout, const CurveDistribution& distribution,
-                                     const Matrix& inputs, const Vector& misfits,
+                                     const Matrix& inputs, const Vector& smoothing_residuals,
                                      const Groups& groups) {
   NoveltyDetector detector{PackedMatrix(
       distribution.components.topRows(ComponentsToUse(layout, distribution, inputs.cols())))};
-  SetLimits(inputs, misfits, groups, distribution.scale, detector);
+  SetLimits(inputs, smoothing_residuals, groups, distribution.scale, detector);
 
   const Vector low = Rows(inputs, layout.covariate_rows()).rowwise().minCoeff();
   const Vector high = Rows(inputs, layout.covariate_rows()).rowwise().maxCoeff();
@@ -105,12 +105,12 @@ NoveltyDetector NoveltyDetector::Fit(const Layout& layout, const CurveDistributi
 
 std::vector<Novelty> NoveltyDetector::Judge(const Layout& layout,
                                             const CurveDistribution& distribution,
-                                            const Matrix& inputs, double misfit) const {
+                                            const Matrix& inputs, double smoothing_residual) const {
   const Statistics statistics = Measure(distribution, components, inputs);
   std::vector<Novelty> verdicts(inputs.cols());
   for (Index j = 0; j < inputs.cols(); ++j) {
     Novelty& novelty = verdicts[j];
-    novelty = {.t2 = statistics.t2[j], .q = statistics.q[j] + misfit};
+    novelty = {.t2 = statistics.t2[j], .q = statistics.q[j] + smoothing_residual};
     if (novelty.t2 > t2_limit) {
       Flag(novelty, fmt::format("beyond the range of the training curves (T2 is {:.3g} times its "
                                 "limit)",

@@ -22,13 +22,14 @@ struct NoveltyDetector {
   Vector covariate_high = {};
 
   // The limits come from samples that the components were not fitted to, whole groups at a time.
-  // `misfits` has each sample's Completion::Misfit.
+  // `smoothing_residuals` has each sample's Completion::SmoothingResidual.
   static NoveltyDetector Fit(const Layout& layout, const CurveDistribution& distribution,
-                             const Matrix& inputs, const Vector& misfits, const Groups& groups);
+                             const Matrix& inputs, const Vector& smoothing_residuals,
+                             const Groups& groups);
 
-  // `misfit` is added to every Q.
+  // `smoothing_residual` is added to every Q.
   std::vector<Novelty> Judge(const Layout& layout, const CurveDistribution& distribution,
-                             const Matrix& inputs, double misfit = 0) const;
+                             const Matrix& inputs, double smoothing_residual = 0) const;
 };
 
 }  // namespace curvegp

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "curvegp/core/curves/common_axis.h"
-#include "curvegp/core/models/target_transform.h"
+#include "curvegp/core/dataset/target_transform.h"
 
 namespace curvegp {
 
@@ -18,6 +18,8 @@ enum class CoefficientPrior { kGaussian, kLaplace };
 enum class SolverKind { kAutomatic, kExact, kLowRank };
 
 inline constexpr Index kMostRowsForExact = 3000;
+// The exact solver's memory grows with the square of the samples, so it refuses more than this.
+inline constexpr Index kMaxExactSamples = 10'000;
 inline constexpr int kMaxRestarts = 100;
 inline constexpr int kMaxComponents = 500;
 

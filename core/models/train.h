@@ -1,45 +1,15 @@
-// Training a model.
+// Training a model. This is the entry point that users include; core/training implements it.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "curvegp/core/curves/sample.h"
+#include "curvegp/core/dataset/dataset.h"
 #include "curvegp/core/models/model.h"
 #include "curvegp/core/models/options.h"
 
 namespace curvegp {
-
-// Something to predict. A sample without a value is left out of this target's training.
-struct Target {
-  std::string name;
-  // One per sample: a number or, if there are `classes`, an index into them.
-  std::vector<std::optional<double>> values = {};
-  // Distinct labels, for a classifier.
-  std::vector<std::string> classes = {};
-  // In place of `values`, for a curve: one per sample, which may lack any or all of its points.
-  std::vector<Curve> curves = {};
-
-  TargetKind kind() const {
-    if (!curves.empty()) return TargetKind::kCurve;
-    return classes.empty() ? TargetKind::kNumber : TargetKind::kClass;
-  }
-  size_t size() const { return curves.empty() ? values.size() : curves.size(); }
-  bool Known(size_t sample) const {
-    return curves.empty() ? values[sample].has_value() : !curves[sample].values.empty();
-  }
-};
-
-struct Dataset {
-  std::vector<Sample> samples;
-  // Either all are classes, or none is.
-  std::vector<Target> targets;
-  // One label per sample, shared by repeated scans of one specimen or cell; an empty label stands
-  // alone. Without labels, training looks for repeats itself.
-  std::vector<std::string> groups = {};
-};
 
 struct Trained {
   // Its info() says what was chosen and how well it did.
@@ -47,14 +17,6 @@ struct Trained {
   // What the user should know about the data, a sentence each.
   std::vector<std::string> notes;
 };
-
-inline constexpr size_t kMaxTrainingSamples = 1'000'000;
-// If the exact solver is asked for, whose memory grows with their square.
-inline constexpr Index kMaxExactSamples = 10'000;
-inline constexpr size_t kMinTrainingSamples = 4;
-inline constexpr size_t kMaxClasses = 100;
-// Of all of a sample's curves together.
-inline constexpr Index kMaxModelPoints = 50'000;
 
 // Fits each target independently, on all cores. Deterministic for a seed. InvalidArgument names the
 // sample, curve or option at fault. Call PrepareBlas() once beforehand.

@@ -1,6 +1,6 @@
 #include "curvegp/core/store/decode.h"
 
-#include "curvegp/core/models/train.h"
+#include "curvegp/core/dataset/dataset.h"
 #include "curvegp/core/status.h"
 
 namespace curvegp {

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <set>
 
-#include "curvegp/core/models/train.h"
+#include "curvegp/core/dataset/dataset.h"
 #include "curvegp/core/status.h"
 #include "curvegp/core/store/decode.h"
 
@@ -28,7 +28,7 @@ absl::StatusOr<std::vector<Member>> DecodeAverage(
   return members;
 }
 
-absl::StatusOr<Readout> DecodeReadout(const stored::Target& target) {
+absl::StatusOr<OutputCalibration> DecodeOutput(const stored::Target& target) {
   CURVEGP_ASSIGN_OR_RETURN(const TargetTransform transform,
                            TargetTransform::Named(target.transform(), target.low(), target.high()));
   CURVEGP_RETURN_IF_ERROR(
@@ -37,44 +37,45 @@ absl::StatusOr<Readout> DecodeReadout(const stored::Target& target) {
                                       target.residual_degrees() >= Calibration::kFewestDegrees &&
                                       target.residual_degrees() <= Calibration::kMostDegrees,
                                   "calibration"));
-  return Readout{{transform, target.center(), target.scale()},
-                 Calibration(target.residual_scale(), target.residual_degrees())};
+  return OutputCalibration{{transform, target.center(), target.scale()},
+                           Calibration(target.residual_scale(), target.residual_degrees())};
 }
 
 absl::StatusOr<NumberModel> DecodeNumber(const stored::Target& target, const Layout& layout) {
-  CURVEGP_ASSIGN_OR_RETURN(const Readout readout, DecodeReadout(target));
+  CURVEGP_ASSIGN_OR_RETURN(const OutputCalibration output, DecodeOutput(target));
   CURVEGP_ASSIGN_OR_RETURN(std::vector<Member> members, DecodeAverage(target.members(), layout));
-  return NumberModel{readout, std::move(members)};
+  return NumberModel{output, std::move(members)};
 }
 
 absl::StatusOr<ClassModel> DecodeClasses(const stored::Classes& from, const Layout& layout) {
   const size_t classes = std::set(from.labels().begin(), from.labels().end()).size();
   CURVEGP_RETURN_IF_ERROR(Require(classes >= 2 && classes <= kMaxClasses &&
                                       std::cmp_equal(classes, from.labels_size()) &&
-                                      !from.choices().empty(),
+                                      !from.classifiers().empty(),
                                   "classes"));
   ClassModel model;
-  for (const stored::Choice& choice : from.choices()) {
+  for (const stored::BinaryClassifier& classifier : from.classifiers()) {
     CURVEGP_RETURN_IF_ERROR(
-        Require(std::cmp_equal(classes, choice.sides_size()) &&
-                    std::isfinite(choice.slope() + choice.offset() + choice.weight()),
+        Require(std::cmp_equal(classes, classifier.sides_size()) &&
+                    std::isfinite(classifier.slope() + classifier.offset() + classifier.weight()),
                 "choice"));
-    Choice& to = model.choices.emplace_back(Choice{{choice.sides().begin(), choice.sides().end()}});
-    to.odds = {choice.slope(), choice.offset()};
-    to.weight = choice.weight();
-    if (choice.members().empty()) continue;
-    CURVEGP_ASSIGN_OR_RETURN(to.members, DecodeAverage(choice.members(), layout));
+    BinaryClassifier& to = model.classifiers.emplace_back(
+        BinaryClassifier{{classifier.sides().begin(), classifier.sides().end()}});
+    to.platt = {classifier.slope(), classifier.offset()};
+    to.weight = classifier.weight();
+    if (classifier.members().empty()) continue;
+    CURVEGP_ASSIGN_OR_RETURN(to.members, DecodeAverage(classifier.members(), layout));
   }
   return model;
 }
 
 absl::StatusOr<CurveModel> DecodeCurve(const stored::Target& target, const Layout& layout) {
   const stored::Response& from = target.response();
-  CURVEGP_ASSIGN_OR_RETURN(const Readout readout, DecodeReadout(target));
+  CURVEGP_ASSIGN_OR_RETURN(const OutputCalibration output, DecodeOutput(target));
   CURVEGP_ASSIGN_OR_RETURN(const Vector grid, Decode(from.grid(), kAnySize, "response grid"));
   const Index size = grid.size();
   CURVEGP_RETURN_IF_ERROR(Require(size >= 2 && size <= kMaxModelPoints, "response grid"));
-  CurveModel model{readout, {}, {}, {}, {}, {}};
+  CurveModel model{output, {}, {}, {}, {}, {}};
   CURVEGP_ASSIGN_OR_RETURN(model.mean, Decode(from.mean(), size, "response mean"));
   CURVEGP_ASSIGN_OR_RETURN(
       model.components, Decode(from.components(), size, from.scores_size(), "response components"));
@@ -109,7 +110,7 @@ absl::Status DescribeClasses(const stored::Classes& from, TargetInfo& info) {
         Require(std::max(held.reference(), held.label()) < info.classes.size(), "held-out label"));
     info.held_out_labels.push_back({held.id(), held.reference(), held.label(), held.probability()});
   }
-  return Require(std::ssize(info.latents) == from.choices_size(), "latents");
+  return Require(std::ssize(info.latents) == from.classifiers_size(), "latents");
 }
 
 absl::Status DescribeCurve(const stored::Response& from, TargetInfo& info) {

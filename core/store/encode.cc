@@ -85,7 +85,7 @@ void Put(const Member& member, stored::Member* to) {
   to->set_noise_variance(member.noise_variance);
 }
 
-void Put(const Readout& model, stored::Target* to) {
+void Put(const OutputCalibration& model, stored::Target* to) {
   to->set_transform(std::string(model.scale.transform.name()));
   to->set_low(model.scale.transform.low);
   to->set_high(model.scale.transform.high);
@@ -96,24 +96,24 @@ void Put(const Readout& model, stored::Target* to) {
 }
 
 void Put(const NumberModel& model, stored::Target* to) {
-  Put(model.readout, to);
+  Put(model.output, to);
   for (const Member& member : model.members) Put(member, to->add_members());
 }
 
 void Put(const ClassModel& model, stored::Target* to) {
   to->set_transform("none");
-  for (const Choice& choice : model.choices) {
-    stored::Choice* added = to->mutable_classes()->add_choices();
-    added->mutable_sides()->Add(choice.sides.begin(), choice.sides.end());
-    for (const Member& member : choice.members) Put(member, added->add_members());
-    added->set_slope(choice.odds.slope);
-    added->set_offset(choice.odds.offset);
-    added->set_weight(choice.weight);
+  for (const BinaryClassifier& classifier : model.classifiers) {
+    stored::BinaryClassifier* added = to->mutable_classes()->add_classifiers();
+    added->mutable_sides()->Add(classifier.sides.begin(), classifier.sides.end());
+    for (const Member& member : classifier.members) Put(member, added->add_members());
+    added->set_slope(classifier.platt.slope);
+    added->set_offset(classifier.platt.offset);
+    added->set_weight(classifier.weight);
   }
 }
 
 void Put(const CurveModel& model, stored::Target* target) {
-  Put(model.readout, target);
+  Put(model.output, target);
   stored::Response* to = target->mutable_response();
   Put(model.mean, to->mutable_mean());
   Put(model.components, to->mutable_components());

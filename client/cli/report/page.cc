@@ -3,10 +3,10 @@
 #include <set>
 
 #include "curvegp/client/cli/report/html.h"
-#include "curvegp/core/models/components.h"
+#include "curvegp/core/analysis/components.h"
+#include "curvegp/core/analysis/suggestion.h"
 #include "curvegp/core/models/families/family.h"
 #include "curvegp/core/models/model_parts.h"
-#include "curvegp/core/models/suggestion.h"
 #include "curvegp/core/status.h"
 #include "nlohmann/json.hpp"
 

@@ -10,7 +10,7 @@ constexpr Index kComponents = 60;
 constexpr Index kExplainedComponents = 8;
 constexpr Index kProfilePoints = 41;
 
-absl::StatusOr<Prior> Fit(const Problem& problem) {
+absl::StatusOr<Prior> Fit(const SearchProblem& problem) {
   Kernel kernel{.joint = MeanKernel(problem), .additive = problem.kernel};
   kernel.interactions.resize(problem.options.order - 1);
   // One score is much smaller than all of them together.

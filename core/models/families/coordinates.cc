@@ -15,7 +15,8 @@ constexpr double kCovariateBase = 0.3;
 constexpr double kCovariatePriorStddev = 2;
 constexpr double kCurvePriorStddev = 1;
 // Gamma minus 1: from whitened coordinates at -1 to the curves' own geometry at 0.
-constexpr Parameter kTilt = {.start = -0.2, .lower = -1.2, .upper = 1, .prior_stddev = 0.5};
+constexpr Parameter kVarianceExponent = {
+    .start = -0.2, .lower = -1.2, .upper = 1, .prior_stddev = 0.5};
 
 }  // namespace
 
@@ -50,7 +51,7 @@ Span Coordinates::Add(Span rows, std::optional<PackedMatrix> weights) {
   return added;
 }
 
-void Coordinates::Balance(Span curve, const Vector& weights) {
+void Coordinates::NormalizeCurve(Span curve, const Vector& weights) {
   // A curve that never varies has no components.
   if (curve.size == 0) return;
   Vector base = Rows(stddev_, curve);
@@ -59,29 +60,30 @@ void Coordinates::Balance(Span curve, const Vector& weights) {
   curves_.push_back(curve);
 }
 
-void Coordinates::Tie(Span span, double prior_stddev) {
+void Coordinates::AddSharedRelevance(Span span, double prior_stddev) {
   controls_.push_back({{.start = 0, .lower = -8, .upper = 8, .prior_stddev = prior_stddev},
                        span.first,
                        Vector::Ones(span.size)});
 }
 
-void Coordinates::Tilt(Index trusted) {
+void Coordinates::AddVarianceExponent(Index trusted) {
   if (base_.isZero(0)) return;
   const double share = static_cast<double>(trusted) / static_cast<double>(size());
   const double floor = std::max(Quantile(base_, 1 - share), kRounding);
-  controls_.push_back({kTilt, 0, base_.cwiseMax(floor).array().log()});
+  controls_.push_back({kVarianceExponent, 0, base_.cwiseMax(floor).array().log()});
 }
 
-void Coordinates::Finish(Span covariates) {
+void Coordinates::AddCovariatesAndCurveRelevances(Span covariates) {
   if (curves_.size() > 1) {
-    for (const Span& curve : curves_) Tie(curve, kCurvePriorStddev);
+    for (const Span& curve : curves_) AddSharedRelevance(curve, kCurvePriorStddev);
   }
   if (covariates.size == 0) return;
   const Span added = AddRows(covariates);
-  for (Index i = 0; i < added.size; ++i) Tie({added.first + i, 1}, kCovariatePriorStddev);
+  for (Index i = 0; i < added.size; ++i)
+    AddSharedRelevance({added.first + i, 1}, kCovariatePriorStddev);
 }
 
-std::shared_ptr<const Relevance> Coordinates::Weighing() const {
+std::shared_ptr<const Relevance> Coordinates::MakeRelevance() const {
   return std::make_shared<const Relevance>(base_, controls_);
 }
 
@@ -91,34 +93,34 @@ absl::Status Coordinates::CheckVaries() const {
 }
 
 TrainableTerm Coordinates::Term(Kernel kernel, KernelPriors priors) const {
-  const std::shared_ptr<const Relevance> relevance = Weighing();
+  const std::shared_ptr<const Relevance> relevance = MakeRelevance();
   return TrainableTerm{{Values(), relevance, std::move(kernel), priors},
                        [relevance, projection = projection_](const Vector& warp) {
                          return projection.Scaled(relevance->Scales(warp));
                        }};
 }
 
-Index TrustedComponents(const Problem& problem) { return problem.targets.size() / 3; }
+Index TrustedComponents(const SearchProblem& problem) { return problem.targets.size() / 3; }
 
-Coordinates BasisCoordinates(const Problem& problem, BasisKind basis, Index components) {
+Coordinates BasisCoordinates(const SearchProblem& problem, BasisKind basis, Index components) {
   if (problem.options.components > 0) components = problem.options.components;
   Coordinates coordinates(problem.inputs);
   for (size_t c = 0; c < problem.layout.axes().size(); ++c) {
     const Axis& axis = problem.layout.axes()[c];
     const Span rows = problem.layout.curve_rows(c);
     const auto fixed = basis == BasisKind::kCosine ? CosineBasis : BSplineBasis;
-    coordinates.Balance(
+    coordinates.NormalizeCurve(
         basis == BasisKind::kPrincipalComponents
             ? coordinates.AddComponents(rows, axis.weights(), components)
             : coordinates.AddCoefficients(rows, fixed(axis, components), axis.weights()));
   }
-  coordinates.Tilt(TrustedComponents(problem));
-  coordinates.Finish(problem.layout.covariate_rows());
+  coordinates.AddVarianceExponent(TrustedComponents(problem));
+  coordinates.AddCovariatesAndCurveRelevances(problem.layout.covariate_rows());
   return coordinates;
 }
 
 absl::StatusOr<Prior> FitCoordinates(const Coordinates& coordinates, Kernel kernel,
-                                     const Problem& problem, KernelPriors priors) {
+                                     const SearchProblem& problem, KernelPriors priors) {
   CURVEGP_RETURN_IF_ERROR(coordinates.CheckVaries());
   return FitTerms({coordinates.Term(std::move(kernel), priors)}, problem);
 }

@@ -26,22 +26,22 @@ class Coordinates {
 
   // Sets how much coordinates count before any fitting: in proportion to their own spread times
   // `weights`, and together as much as each other curve.
-  void Balance(Span curve, const Vector& weights = {});
+  void NormalizeCurve(Span curve, const Vector& weights = {});
 
   // These add a parameter: the log relevance of a span, with this prior standard deviation,
-  void Tie(Span span, double prior_stddev);
+  void AddSharedRelevance(Span span, double prior_stddev);
   // and the gamma that weighs each coordinate by its spread^gamma. Beyond the `trusted` widest,
   // they keep their proportions.
-  void Tilt(Index trusted);
+  void AddVarianceExponent(Index trusted);
 
   // Adds the covariates as a block, if there are any, and a relevance for each. With several
   // curves, adds one for each curve too.
-  void Finish(Span covariates);
+  void AddCovariatesAndCurveRelevances(Span covariates);
 
   Index size() const { return stddev_.size(); }
   const Projection& projection() const { return projection_; }
   Matrix Values() const { return projection_.Project(inputs_); }
-  std::shared_ptr<const Relevance> Weighing() const;
+  std::shared_ptr<const Relevance> MakeRelevance() const;
 
   // InvalidArgument if no coordinate varies.
   absl::Status CheckVaries() const;
@@ -60,14 +60,14 @@ class Coordinates {
 
 // With as many components as samples, whitening would make every sample equally far from every
 // other, which the likelihood cannot tell from noise. So only this many are weighed freely.
-Index TrustedComponents(const Problem& problem);
+Index TrustedComponents(const SearchProblem& problem);
 
 // A block of basis coefficients for each curve, balanced, and finished. Takes `components` of them
 // unless the options give another number.
-Coordinates BasisCoordinates(const Problem& problem, BasisKind basis, Index components);
+Coordinates BasisCoordinates(const SearchProblem& problem, BasisKind basis, Index components);
 
 // Fits a single term.
 absl::StatusOr<Prior> FitCoordinates(const Coordinates& coordinates, Kernel kernel,
-                                     const Problem& problem, KernelPriors priors = {});
+                                     const SearchProblem& problem, KernelPriors priors = {});
 
 }  // namespace curvegp

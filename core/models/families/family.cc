@@ -33,7 +33,7 @@ absl::StatusOr<const Family*> FindFamily(std::string_view name) {
                          fmt::join(names, ", "));
 }
 
-absl::StatusOr<Prior> FitTerms(std::vector<TrainableTerm> terms, const Problem& problem) {
+absl::StatusOr<Prior> FitTerms(std::vector<TrainableTerm> terms, const SearchProblem& problem) {
   std::vector<Term> searched;
   for (TrainableTerm& trainable : terms) searched.push_back(std::move(trainable.term));
   const Evidence evidence(std::move(searched), problem.targets, problem.noise);
@@ -47,7 +47,7 @@ absl::StatusOr<Prior> FitTerms(std::vector<TrainableTerm> terms, const Problem& 
   return prior;
 }
 
-absl::StatusOr<Minimum> Maximize(const Evidence& evidence, const Problem& problem,
+absl::StatusOr<Minimum> Maximize(const Evidence& evidence, const SearchProblem& problem,
                                  const Vector& start) {
   std::vector<Parameter> parameters = evidence.parameters();
   if (!problem.options.hyperpriors) {
@@ -70,11 +70,11 @@ absl::StatusOr<Minimum> Maximize(const Evidence& evidence, const Problem& proble
 
 KernelExpression LinearKernel() { return {{{.kind = KernelKind::kLinear}}}; }
 
-KernelExpression MeanKernel(const Problem& problem) {
+KernelExpression MeanKernel(const SearchProblem& problem) {
   return problem.options.mean == MeanFunction::kLinear ? LinearKernel() : KernelExpression();
 }
 
-Kernel JointKernel(const Problem& problem) {
+Kernel JointKernel(const SearchProblem& problem) {
   Kernel kernel{.joint = MeanKernel(problem)};
   kernel.joint.insert(kernel.joint.end(), problem.kernel.begin(), problem.kernel.end());
   return kernel;

@@ -17,7 +17,7 @@
 namespace curvegp {
 
 // What a family's hyperparameters are fitted to.
-struct Problem {
+struct SearchProblem {
   const Layout& layout;
   // Preprocessed, one sample per column.
   Matrix inputs;
@@ -61,7 +61,7 @@ struct Family {
   std::string_view summary;
   // Its own kernel.
   std::string_view kernel;
-  absl::StatusOr<Prior> (*fit)(const Problem& problem);
+  absl::StatusOr<Prior> (*fit)(const SearchProblem& problem);
   // Adds what there is to draw, in standardised units. May be null.
   void (*explain)(const Layout& layout, const Member& member, MemberExplanation& out) = nullptr;
   Optimism optimism = Optimism::kNone;
@@ -79,18 +79,18 @@ struct TrainableTerm {
 };
 
 // The one search behind every family: maximises the evidence for a sum of terms.
-absl::StatusOr<Prior> FitTerms(std::vector<TrainableTerm> terms, const Problem& problem);
+absl::StatusOr<Prior> FitTerms(std::vector<TrainableTerm> terms, const SearchProblem& problem);
 
 // Its core, for a family that fits more than once. Starts from `start` unless that is empty.
-absl::StatusOr<Minimum> Maximize(const Evidence& evidence, const Problem& problem,
+absl::StatusOr<Minimum> Maximize(const Evidence& evidence, const SearchProblem& problem,
                                  const Vector& start = {});
 
 KernelExpression LinearKernel();
 
 // The mean function as a kernel, which integrates its coefficients out; empty for a constant.
-KernelExpression MeanKernel(const Problem& problem);
+KernelExpression MeanKernel(const SearchProblem& problem);
 
 // The mean function plus problem.kernel, on all features jointly.
-Kernel JointKernel(const Problem& problem);
+Kernel JointKernel(const SearchProblem& problem);
 
 }  // namespace curvegp

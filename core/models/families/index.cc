@@ -48,11 +48,11 @@ class IndexFitter {
     Step step;
   };
 
-  IndexFitter(const Problem& problem, const Coordinates& coordinates)
+  IndexFitter(const SearchProblem& problem, const Coordinates& coordinates)
       : problem_(problem),
         scores_(coordinates.projection()),
         values_(coordinates.Values()),
-        relevance_(coordinates.Weighing()) {}
+        relevance_(coordinates.MakeRelevance()) {}
 
   absl::StatusOr<Prior> Fit() const {
     CURVEGP_ASSIGN_OR_RETURN(const Step linear,
@@ -145,13 +145,13 @@ class IndexFitter {
     return beta;
   }
 
-  const Problem& problem_;
+  const SearchProblem& problem_;
   const Projection scores_;
   const Matrix values_;
   const std::shared_ptr<const Relevance> relevance_;
 };
 
-absl::StatusOr<Prior> Fit(const Problem& problem) {
+absl::StatusOr<Prior> Fit(const SearchProblem& problem) {
   const Coordinates coordinates = BasisCoordinates(problem, problem.options.basis, kComponents);
   CURVEGP_RETURN_IF_ERROR(coordinates.CheckVaries());
   return IndexFitter(problem, coordinates).Fit();

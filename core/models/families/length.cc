@@ -6,7 +6,7 @@
 namespace curvegp {
 namespace {
 
-absl::StatusOr<Prior> FitLength(const Problem& problem) {
+absl::StatusOr<Prior> FitLength(const SearchProblem& problem) {
   const Layout& layout = problem.layout;
   const Index curves = std::ssize(layout.axes());
   const Vector value_scales = Vector::NullaryExpr(curves, [&](Index c) {
@@ -16,8 +16,8 @@ absl::StatusOr<Prior> FitLength(const Problem& problem) {
 
   const Matrix lengths = LengthsAndCovariates(layout, value_scales, problem.inputs);
   Coordinates coordinates(lengths);
-  for (Index c = 0; c < curves; ++c) coordinates.Balance(coordinates.AddRows({c, 1}));
-  coordinates.Finish({curves, layout.covariate_rows().size});
+  for (Index c = 0; c < curves; ++c) coordinates.NormalizeCurve(coordinates.AddRows({c, 1}));
+  coordinates.AddCovariatesAndCurveRelevances({curves, layout.covariate_rows().size});
 
   CURVEGP_ASSIGN_OR_RETURN(Prior prior, FitCoordinates(coordinates, JointKernel(problem), problem));
   FeatureMap& map = prior.terms.front().map;

@@ -11,30 +11,30 @@ constexpr Index kLeadingScores = 20;
 constexpr Index kCosines = 30;
 
 // The first `relevant` coefficients of each curve get a relevance of their own.
-absl::StatusOr<Prior> Fit(const Problem& problem, BasisKind basis, Index components, Index relevant,
-                          double prior_stddev) {
+absl::StatusOr<Prior> Fit(const SearchProblem& problem, BasisKind basis, Index components,
+                          Index relevant, double prior_stddev) {
   Coordinates coordinates = BasisCoordinates(problem, basis, components);
   for (size_t c = 0; c < problem.layout.axes().size(); ++c) {
     const Span block = coordinates.projection().Outputs(c);
     for (Index k = 0; k < std::min(block.size, relevant); ++k) {
-      coordinates.Tie({block.first + k, 1}, prior_stddev);
+      coordinates.AddSharedRelevance({block.first + k, 1}, prior_stddev);
     }
   }
   return FitCoordinates(coordinates, JointKernel(problem), problem);
 }
 
-absl::StatusOr<Prior> FitScores(const Problem& problem) {
+absl::StatusOr<Prior> FitScores(const SearchProblem& problem) {
   return Fit(problem, problem.options.basis, kScores, 0, 0);
 }
 
 // Free relevances would overfit, so they are held close to the common trend.
-absl::StatusOr<Prior> FitLeading(const Problem& problem) {
+absl::StatusOr<Prior> FitLeading(const SearchProblem& problem) {
   return Fit(problem, problem.options.basis, kScores,
              std::min(kLeadingScores, TrustedComponents(problem)), 0.7);
 }
 
 // The thesis's COFS baseline (7.3).
-absl::StatusOr<Prior> FitCosines(const Problem& problem) {
+absl::StatusOr<Prior> FitCosines(const SearchProblem& problem) {
   return Fit(problem, BasisKind::kCosine, kCosines, kMaxComponents, 1);
 }
 

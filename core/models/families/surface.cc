@@ -2,9 +2,9 @@
 // have a surface each (5.57).
 #include <cmath>
 
+#include "curvegp/core/dataset/folds.h"
 #include "curvegp/core/models/families/coordinates.h"
 #include "curvegp/core/models/families/surface_warp.h"
-#include "curvegp/core/models/folds.h"
 #include "curvegp/core/status.h"
 
 namespace curvegp {
@@ -13,7 +13,7 @@ namespace {
 constexpr Index kSurfaceValues = 25;
 constexpr Index kSurfacePositions = 60;
 
-absl::StatusOr<TrainableTerm> SurfaceTerm(const Problem& problem, size_t curve) {
+absl::StatusOr<TrainableTerm> SurfaceTerm(const SearchProblem& problem, size_t curve) {
   CURVEGP_ASSIGN_OR_RETURN(
       const std::shared_ptr<const SurfaceWarp> warp,
       SurfaceWarp::Create(problem.layout, curve, problem.inputs, problem.kernel));
@@ -30,13 +30,13 @@ absl::StatusOr<TrainableTerm> SurfaceTerm(const Problem& problem, size_t curve) 
                        [warp](const Vector& parameters) { return warp->Freeze(parameters); }};
 }
 
-absl::StatusOr<Prior> Fit(const Problem& problem) {
+absl::StatusOr<Prior> Fit(const SearchProblem& problem) {
   std::vector<TrainableTerm> terms;
   for (size_t curve = 0; curve < problem.layout.axes().size(); ++curve) {
     CURVEGP_ASSIGN_OR_RETURN(terms.emplace_back(), SurfaceTerm(problem, curve));
   }
   Coordinates covariates(problem.inputs);
-  covariates.Finish(problem.layout.covariate_rows());
+  covariates.AddCovariatesAndCurveRelevances(problem.layout.covariate_rows());
   if (covariates.CheckVaries().ok()) terms.push_back(covariates.Term(JointKernel(problem)));
   return FitTerms(std::move(terms), problem);
 }
@@ -47,7 +47,7 @@ Surface Draw(const Axis& axis, const Member& member, const Member::Term& term,
   const IntegralMap::Definition& range = map.definition();
   const Vector x =
       range.center + range.half_range * Vector::LinSpaced(kSurfaceValues, -1, 1).array();
-  const RowList points = Evenly(axis.size(), kSurfacePositions);
+  const RowList points = EvenlySpaced(axis.size(), kSurfacePositions);
   Matrix mean(points.size(), x.size());
   Matrix stddev(points.size(), x.size());
   Surface surface{.curve = axis.name(), .x = ToStdVector(x)};

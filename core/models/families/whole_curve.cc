@@ -12,28 +12,28 @@ constexpr Index kBandsPerCurve = 12;
 constexpr Index kComponentsPerBand = 10;
 constexpr double kBandPriorStddev = 1;
 
-Coordinates PointCoordinates(const Problem& problem) {
+Coordinates PointCoordinates(const SearchProblem& problem) {
   Coordinates coordinates(problem.inputs);
   for (size_t c = 0; c < problem.layout.axes().size(); ++c) {
-    coordinates.Balance(coordinates.AddRows(problem.layout.curve_rows(c)),
-                        problem.layout.axes()[c].weights().cwiseSqrt());
+    coordinates.NormalizeCurve(coordinates.AddRows(problem.layout.curve_rows(c)),
+                               problem.layout.axes()[c].weights().cwiseSqrt());
   }
-  coordinates.Finish(problem.layout.covariate_rows());
+  coordinates.AddCovariatesAndCurveRelevances(problem.layout.covariate_rows());
   return coordinates;
 }
 
-absl::StatusOr<Prior> FitCurve(const Problem& problem) {
+absl::StatusOr<Prior> FitCurve(const SearchProblem& problem) {
   return FitCoordinates(PointCoordinates(problem), JointKernel(problem), problem);
 }
 
 // The thesis's ARD baseline (7.3).
-absl::StatusOr<Prior> FitPoints(const Problem& problem) {
+absl::StatusOr<Prior> FitPoints(const SearchProblem& problem) {
   Coordinates coordinates = PointCoordinates(problem);
-  for (Index k = 0; k < problem.layout.points(); ++k) coordinates.Tie({k, 1}, 1);
+  for (Index k = 0; k < problem.layout.points(); ++k) coordinates.AddSharedRelevance({k, 1}, 1);
   return FitCoordinates(coordinates, JointKernel(problem), problem);
 }
 
-absl::StatusOr<Prior> FitBands(const Problem& problem) {
+absl::StatusOr<Prior> FitBands(const SearchProblem& problem) {
   const std::vector<Axis>& axes = problem.layout.axes();
   Coordinates coordinates(problem.inputs);
   for (size_t c = 0; c < axes.size(); ++c) {
@@ -43,15 +43,15 @@ absl::StatusOr<Prior> FitBands(const Problem& problem) {
     for (Index b = 0; b < bands; ++b) {
       const Index first = b * rows.size / bands;
       const Index size = (b + 1) * rows.size / bands - first;
-      coordinates.Tie(
+      coordinates.AddSharedRelevance(
           coordinates.AddComponents({rows.first + first, size},
                                     axes[c].weights().segment(first, size), kComponentsPerBand),
           kBandPriorStddev);
     }
-    coordinates.Balance({start, coordinates.size() - start});
+    coordinates.NormalizeCurve({start, coordinates.size() - start});
   }
-  coordinates.Tilt(coordinates.size());
-  coordinates.Finish(problem.layout.covariate_rows());
+  coordinates.AddVarianceExponent(coordinates.size());
+  coordinates.AddCovariatesAndCurveRelevances(problem.layout.covariate_rows());
   return FitCoordinates(coordinates, JointKernel(problem), problem);
 }
 

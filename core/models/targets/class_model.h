@@ -9,12 +9,12 @@
 #include <vector>
 
 #include "curvegp/core/models/member.h"
-#include "curvegp/core/models/targets/beliefs.h"
+#include "curvegp/core/models/targets/latent_moments.h"
 
 namespace curvegp {
 
 // The calibration of a choice: the log odds of its first side are slope * margin + offset.
-struct Odds {
+struct PlattScaling {
   double slope = 0;
   double offset = 0;
 
@@ -22,30 +22,30 @@ struct Odds {
   double Probability(double margin, double side) const;
 };
 
-struct Choice {
+struct BinaryClassifier {
   // For each class: 1 on the first side, -1 on the second, and 0 if it is on neither.
   std::vector<int> sides;
   // Heaviest first. The weights sum to 1. Empty if there were too few samples to learn from.
   std::vector<Member> members = {};
-  Odds odds = {};
+  PlattScaling platt = {};
   double weight = 1;
 
   // The weighted mean of its members' margins.
   Vector Predict(const Layout& layout, const Matrix& inputs) const;
 
   // Its term of the sum, with a row per class and a column for each of `margins`.
-  Matrix Votes(const Vector& margins) const;
+  Matrix LogScores(const Vector& margins) const;
 };
 
 struct ClassModel {
   // At least one.
-  std::vector<Choice> choices;
+  std::vector<BinaryClassifier> classifiers;
 
-  Index classes() const { return std::ssize(choices.front().sides); }
-  Beliefs Predict(const Layout& layout, const Matrix& inputs) const;
+  Index classes() const { return std::ssize(classifiers.front().sides); }
+  LatentMoments Predict(const Layout& layout, const Matrix& inputs) const;
 };
 
-// From each column of summed votes to probabilities.
-Matrix Softmax(Matrix votes);
+// From each column of summed log_scores to probabilities.
+Matrix Softmax(Matrix log_scores);
 
 }  // namespace curvegp

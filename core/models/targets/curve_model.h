@@ -15,7 +15,7 @@ namespace curvegp {
 // Vectors and the matrix have a row per position, on the transformed scale.
 struct CurveModel {
   // The same at every position.
-  Readout readout;
+  OutputCalibration output;
   Vector mean;
   Matrix components;
   // One per column of `components`.
@@ -25,8 +25,8 @@ struct CurveModel {
   // Of the rest and of the scores' own noise.
   Vector noise_variance;
 
-  Beliefs Predict(const Layout& layout, const Matrix& inputs) const;
-  Belief BeliefAt(const Beliefs& beliefs, Index position, Index sample) const;
+  LatentMoments Predict(const Layout& layout, const Matrix& inputs) const;
+  PredictiveMoments MomentsAt(const LatentMoments& latents, Index position, Index sample) const;
 };
 
 }  // namespace curvegp

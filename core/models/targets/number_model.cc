@@ -8,7 +8,7 @@ double NumberModel::NoiseVariance() const {
   return variance;
 }
 
-Beliefs NumberModel::Predict(const Layout& layout, const Matrix& inputs) const {
+LatentMoments NumberModel::Predict(const Layout& layout, const Matrix& inputs) const {
   std::vector<double> weights;
   weights.reserve(members.size());
   for (const Member& member : members) weights.push_back(member.weight);
@@ -16,8 +16,8 @@ Beliefs NumberModel::Predict(const Layout& layout, const Matrix& inputs) const {
   return {mixed.mean.transpose(), mixed.variance.transpose()};
 }
 
-Belief NumberModel::BeliefAt(const Beliefs& beliefs, Index sample) const {
-  return {beliefs.mean(0, sample), beliefs.variance(0, sample), NoiseVariance()};
+PredictiveMoments NumberModel::MomentsAt(const LatentMoments& latents, Index sample) const {
+  return {latents.mean(0, sample), latents.variance(0, sample), NoiseVariance()};
 }
 
 }  // namespace curvegp

@@ -77,8 +77,8 @@ TEST_F(KnownDistribution, CompletionMatchesDenseGaussianConditioning) {
 
     const Completion completion(truth_, layout_, At(rows, curve));
     EXPECT_TRUE(completion.Mean().isApprox(mean, 1e-10));
-    EXPECT_TRUE(completion.Guesses().rowwise().mean().isApprox(mean, 1e-10));
-    EXPECT_TRUE(CovarianceOf(completion.Guesses(3200)).isApprox(left, 0.06));
+    EXPECT_TRUE(completion.Imputations().rowwise().mean().isApprox(mean, 1e-10));
+    EXPECT_TRUE(CovarianceOf(completion.Imputations(3200)).isApprox(left, 0.06));
     Matrix draws(mean.size(), 3000);
     for (Index j = 0; j < draws.cols(); ++j) draws.col(j) = completion.Draw(j);
     EXPECT_TRUE(CovarianceOf(draws).isApprox(left, 0.12));
@@ -105,7 +105,7 @@ TEST_F(KnownDistribution, ReadingsThatFitBadlyWidenTheGuesses) {
   Vector rough = truth_.center;
   for (Index i = 0; i < 10; i += 2) rough[i] += 0.5;
   const auto spread = [&](const Vector& curve) {
-    return CovarianceOf(Completion(truth_, layout_, At({0, 1, 2, 3, 4, 5}, curve)).Guesses())
+    return CovarianceOf(Completion(truth_, layout_, At({0, 1, 2, 3, 4, 5}, curve)).Imputations())
         .trace();
   };
   EXPECT_GT(spread(rough), 5 * spread(truth_.center));

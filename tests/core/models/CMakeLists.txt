@@ -9,4 +9,4 @@ curvegp_test(models
     scale_test.cc
     train_test.cc
     trust_test.cc
-  PRIVATE curvegp::models curvegp::simulation curvegp::store)
+  PRIVATE curvegp::analysis curvegp::simulation curvegp::store)

@@ -1,4 +1,4 @@
-#include "curvegp/core/models/evaluate.h"
+#include "curvegp/core/analysis/evaluate.h"
 #include "curvegp/core/models/families/family.h"
 #include "curvegp/core/store/model_file.h"
 #include "tests/core/models/partial_curves.h"

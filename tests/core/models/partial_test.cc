@@ -1,9 +1,9 @@
 // Training on partial curves and predicting them, their components, and what to measure next.
 #include <set>
 
-#include "curvegp/core/models/components.h"
-#include "curvegp/core/models/evaluate.h"
-#include "curvegp/core/models/suggestion.h"
+#include "curvegp/core/analysis/components.h"
+#include "curvegp/core/analysis/evaluate.h"
+#include "curvegp/core/analysis/suggestion.h"
 #include "curvegp/core/store/model_file.h"
 #include "tests/core/models/partial_curves.h"
 

@@ -1,5 +1,5 @@
 // Curves as targets.
-#include "curvegp/core/models/evaluate.h"
+#include "curvegp/core/analysis/evaluate.h"
 #include "curvegp/core/store/model_file.h"
 #include "tests/core/models/datasets.h"
 

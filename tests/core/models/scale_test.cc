@@ -1,9 +1,9 @@
 // Training on more samples than exact inference takes.
 #include <numeric>
 
-#include "curvegp/core/models/folds.h"
+#include "curvegp/core/dataset/folds.h"
+#include "curvegp/core/dataset/spanning_tree.h"
 #include "curvegp/core/models/model_parts.h"
-#include "curvegp/core/models/training/spanning_tree.h"
 #include "tests/core/models/datasets.h"
 
 namespace curvegp {
@@ -47,7 +47,7 @@ TEST(Scale, ASampleOfRowsKeepsSmallGroupsWhole) {
   std::vector<Index> specimens = AllRows(4500);
   for (Index& label : specimens) label /= 3;
   const Groups groups = GroupByLabel(specimens);
-  const Groups kept = Restrict(groups, ThinGroups(groups, AllRows(4500), 1500));
+  const Groups kept = RestrictGroups(groups, SubsampleGroups(groups, AllRows(4500), 1500));
   EXPECT_EQ(kept.size(), 500);
   EXPECT_THAT(kept, testing::Each(testing::SizeIs(3)));
 }

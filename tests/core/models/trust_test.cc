@@ -1,8 +1,8 @@
 // The default model's intervals, suspects and outlier verdicts, and their measurement.
 #include <random>
 
-#include "curvegp/core/models/calibration.h"
-#include "curvegp/core/models/evaluate.h"
+#include "curvegp/core/analysis/evaluate.h"
+#include "curvegp/core/models/targets/calibration.h"
 #include "tests/core/models/datasets.h"
 
 namespace curvegp {

@@ -1,0 +1,189 @@
+#include "curvegp/core/training/curve_training.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "curvegp/core/curves/basis.h"
+#include "curvegp/core/curves/spread.h"
+#include "curvegp/core/status.h"
+#include "curvegp/core/training/band.h"
+#include "curvegp/core/training/number_training.h"
+
+namespace curvegp {
+namespace {
+
+constexpr Index kMostScores = 24;
+constexpr Index kCurvesForComponents = 2000;
+// A score is kept if it takes this share off the curves' held-out squared error,
+constexpr double kSmallestGain = 0.005;
+// and more of its own variance than the best of many candidates would by chance, per group.
+constexpr double kChance = 4;
+// The search ends at this many scores in a row that are not kept.
+constexpr int kPatience = 3;
+// After the first few, or with less than this share of the error, a score gets a shorter search.
+constexpr Index kMajorScores = 2;
+constexpr double kMinor = 0.1;
+constexpr size_t kMinorPreprocessings = 3;
+constexpr Index kExampleCurves = 4;
+
+struct Expansion {
+  Vector mean;
+  Matrix components;
+  // A row per component and a column per curve.
+  Matrix scores;
+  // Of the curves about their mean, averaged along the axis.
+  double variance;
+};
+
+Expansion Expand(const Matrix& curves, const Axis& axis) {
+  const Spread spread = SpreadOfRows(curves);
+  const Matrix centered = curves.colwise() - spread.mean;
+  const Matrix some = centered(Eigen::all, Subsample(AllRows(curves.cols()), kCurvesForComponents));
+  const Index limit = std::clamp<Index>(curves.cols() / 3, 1, kMostScores);
+  Matrix components = PrincipalComponents(some, axis.weights(), limit);
+  Matrix scores = Matrix(axis.weights().asDiagonal() * components).transpose() * centered;
+  return {spread.mean, std::move(components), std::move(scores),
+          axis.weights().dot(centered.cwiseAbs2().rowwise().mean())};
+}
+
+// The scores that are worth predicting, of which the first always is.
+struct KeptScores {
+  RowList components;
+  std::vector<NumberModel> models;
+  std::vector<Marginals> held_out;
+};
+
+absl::StatusOr<KeptScores> TrainScores(const TrainingSet& table, const RowList& rows,
+                                       const Expansion& expansion, const Plan& plan,
+                                       const std::function<void(double)>& progress,
+                                       TargetInfo& info, std::vector<std::string>& notes) {
+  const double groups = static_cast<double>(RestrictGroups(table.groups, rows).size());
+  KeptScores kept;
+  double error = expansion.variance;
+  for (Index k = 0, misses = 0; k < expansion.scores.rows() && misses < kPatience; ++k) {
+    const Vector values = expansion.scores.row(k);
+    const double variance = values.cwiseAbs2().mean();
+    if (k > 0 && variance < kSmallestGain * error) break;
+    const bool minor = k >= kMajorScores || (k > 0 && variance < kMinor * error);
+    // How many there will be is not known, so each takes a share of what is left.
+    const auto report = [&](double share) { progress(1 - std::pow(0.7, k + share)); };
+    CURVEGP_ASSIGN_OR_RETURN(
+        TrainedNumber score,
+        FitNumber(table, {.name = info.name, .rows = rows, .values = values, .transformed = values},
+                  minor ? ShorterPlan(plan, info.candidates, kMinorPreprocessings) : plan, report));
+    const double gain = variance - std::pow(score.info.held_out_rmse, 2);
+    if (k > 0 && (gain < kSmallestGain * error || gain < kChance / groups * variance)) {
+      ++misses;
+      continue;
+    }
+    misses = 0;
+    error -= std::max(gain, 0.0);
+    if (k == 0) {
+      info.method = score.info.method;
+      NoteSuspects(score.info, notes);
+    }
+    AddCandidates(std::move(score.info.candidates), info.latents.size(), info);
+    info.latents.push_back(fmt::format("score {}", k + 1));
+    kept.components.push_back(k);
+    kept.models.push_back(std::move(score.model));
+    kept.held_out.push_back(std::move(score.held_out));
+  }
+  return kept;
+}
+
+// What turns a variance on a score's members' scale into one of the score.
+double VarianceScale(const NumberModel& score) { return std::pow(score.output.StddevScale(), 2); }
+
+HeldOutScores InOwnUnits(const KeptScores& kept, const Expansion& expansion) {
+  const Matrix truth = expansion.scores(kept.components, Eigen::all);
+  HeldOutScores scores{truth, truth, truth};
+  for (Index k = 0; k < truth.rows(); ++k) {
+    const TargetScale& scale = kept.models[k].output.scale;
+    scores.mean.row(k) = scale.center + scale.scale * kept.held_out[k].mean.array();
+    scores.variance.row(k) = VarianceScale(kept.models[k]) * kept.held_out[k].variance;
+  }
+  return scores;
+}
+
+HeldOutCurve HeldOut(const OutputCalibration& output, const Matrix& measured, const Band& band,
+                     Index j) {
+  const double half_width = output.calibration.HalfWidth(kDefaultLevel);
+  HeldOutCurve curve;
+  for (Index i = 0; i < measured.rows(); ++i) {
+    const Estimate estimate = output.Summarize({band.mean(i, j), band.variance(i, j)}, half_width);
+    curve.reference.push_back(output.scale.ToTarget(measured(i, j)));
+    curve.mean.push_back(estimate.mean);
+    curve.lower.push_back(estimate.lower);
+    curve.upper.push_back(estimate.upper);
+  }
+  return curve;
+}
+
+void Validate(const TrainingSet& table, const RowList& rows, const OutputCalibration& output,
+              const Matrix& measured, const Band& band, TargetInfo& info) {
+  Matrix squares = Matrix::Zero(measured.rows(), measured.cols());
+  double inside = 0;
+  for (Index j = 0; j < measured.cols(); ++j) {
+    const HeldOutCurve curve = HeldOut(output, measured, band, j);
+    for (Index i = 0; i < measured.rows(); ++i) {
+      if (std::isnan(measured(i, j))) continue;
+      squares(i, j) = std::pow(curve.reference[i] - curve.mean[i], 2);
+      inside += curve.lower[i] <= curve.reference[i] && curve.reference[i] <= curve.upper[i];
+    }
+  }
+  const Matrix known = (!measured.array().isNaN()).cast<double>();
+  info.held_out_rmse = std::sqrt(squares.sum() / known.sum());
+  info.held_out_coverage = inside / known.sum();
+  info.held_out_rmse_along =
+      ToStdVector(squares.rowwise().sum().cwiseQuotient(known.rowwise().sum()).cwiseSqrt());
+
+  const Vector errors = squares.colwise().sum().cwiseQuotient(known.colwise().sum());
+  RowList order = AllRows(measured.cols());
+  std::ranges::stable_sort(order, {}, [&](Index j) { return errors[j]; });
+  for (const Index rank : EvenlySpaced(measured.cols(), kExampleCurves)) {
+    info.held_out_curves.push_back(HeldOut(output, measured, band, order[rank]));
+    info.held_out_curves.back().id = table.ids[rows[order[rank]]];
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<TrainedTarget> TrainCurve(const TrainingSet& table,
+                                         const TrainingSet::Column& column,
+                                         const TrainingSet::Responses& responses, const Plan& plan,
+                                         const std::function<void(double)>& progress,
+                                         std::vector<std::string>& notes) {
+  const auto [entries, rows] = Distinct(table, column);
+  const Matrix measured = responses.measured(Eigen::all, entries);
+  const Matrix completed = responses.completed(Eigen::all, entries);
+  const Expansion expansion = Expand(completed, responses.axis);
+  if (expansion.scores.rows() == 0) return InvalidArgument("its curves are nearly all the same");
+  TargetInfo info{.name = column.name,
+                  .kind = TargetKind::kCurve,
+                  .transform = std::string(column.transform.name()),
+                  .samples = rows.size(),
+                  .grid = responses.axis.definition().used,
+                  .units = responses.axis.definition().units};
+  CURVEGP_ASSIGN_OR_RETURN(KeptScores kept,
+                           TrainScores(table, rows, expansion, plan, progress, info, notes));
+
+  const Matrix components = expansion.components(Eigen::all, kept.components);
+  CURVEGP_ASSIGN_OR_RETURN(const Band band,
+                           FitBand(measured, completed, components, InOwnUnits(kept, expansion),
+                                   RestrictGroups(table.groups, rows)));
+  Vector noise = band.truncation;
+  for (Index k = 0; const NumberModel& score : kept.models) {
+    noise += VarianceScale(score) * score.NoiseVariance() * components.col(k++).cwiseAbs2();
+  }
+  CurveModel model{.output = {{column.transform}, band.calibration},
+                   .mean = expansion.mean,
+                   .components = components,
+                   .scores = std::move(kept.models),
+                   .stretch = band.stretch,
+                   .noise_variance = band.stretch.cwiseProduct(noise)};
+  Validate(table, rows, model.output, measured, band, info);
+  progress(1);
+  return TrainedTarget{{std::move(model)}, std::move(info)};
+}
+
+}  // namespace curvegp
