@@ -47,7 +47,8 @@ absl::Status CheckIsText(std::string_view text) {
   text = text.substr(0, 4096);
   const size_t controls = std::ranges::count_if(
       text, [](unsigned char c) { return c < '\t' || (c > '\r' && c < '\x1a'); });
-  // Text may have a stray one. Even random bytes have one in twelve.
+  // Text may have a stray control character. Even random bytes have one in twelve, well over this
+  // limit.
   if (controls <= 1 + text.size() / 32) return absl::OkStatus();
   return InvalidArgument(
       "it is a binary file, not text. Export it from the program that wrote it as CSV in UTF-8, "

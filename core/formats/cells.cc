@@ -58,7 +58,7 @@ std::string Keyword(std::string_view text) {
   return word;
 }
 
-std::string Plain(std::string_view text) {
+std::string ReplaceLookalikes(std::string_view text) {
   if (IsAscii(text)) return std::string(text);
   return absl::StrReplaceAll(
       Normalised(text, UTF8PROC_COMPAT | UTF8PROC_IGNORE),

@@ -7,7 +7,7 @@
 
 namespace curvegp {
 
-// Without the spaces, tabs, NULs and other control characters around it.
+// `text` without the spaces, tabs, NULs and other control characters around it.
 inline std::string_view Trim(std::string_view text) {
   const auto blank = [](unsigned char c) { return c <= ' '; };
   while (!text.empty() && blank(text.front())) text.remove_prefix(1);
@@ -17,25 +17,27 @@ inline std::string_view Trim(std::string_view text) {
 
 bool IsAscii(std::string_view text);
 
-// Empty, or one of the words that mean "no value", such as NA.
+// Whether `cell` is empty, or one of the words that mean "no value", such as NA.
 bool IsMissing(std::string_view cell);
 
-// For comparing names: in lower case, with one spelling for characters that have several.
+// `text` case-folded and Unicode-normalised (NFKC), for comparing names.
 std::string Folded(std::string_view text);
 
 // Folded, and without spaces, hyphens, underscores and points: "Sample_ID" is "sampleid".
 std::string Keyword(std::string_view text);
 
-// With plain characters for their look-alikes, such as full-width digits and the minus sign.
-std::string Plain(std::string_view text);
+// `text` with look-alike characters, such as full-width digits and the minus sign, replaced by
+// their ASCII forms.
+std::string ReplaceLookalikes(std::string_view text);
 
-// A user's text as it is kept: accents composed, and without the guard that CsvWriter adds.
+// A user's text as it is stored: with accents composed (NFC), and without the apostrophe that
+// CsvWriter puts before text that looks like a formula.
 std::string UserText(std::string_view cell);
 
 // Whether a spreadsheet would take `text`, or what follows its apostrophes, for a formula.
 bool LooksLikeFormula(std::string_view text);
 
-// In quotes for a message: shortened, and with control characters spelled out.
+// `text` in quotes for an error message, shortened, and with control characters escaped.
 std::string Quoted(std::string_view text);
 
 bool IsOneOf(std::string_view word, std::initializer_list<std::string_view> words);

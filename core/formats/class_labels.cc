@@ -14,7 +14,7 @@
 namespace curvegp {
 namespace {
 
-// So few numbers are believable as classes, whatever they are.
+// Up to this many different numbers can pass for classes even if they are not whole or are rare.
 constexpr size_t kFewLevels = 12;
 constexpr size_t kMostNotes = 10;
 
@@ -36,7 +36,8 @@ bool IsSigns(std::string_view text) {
   return !text.empty() && text.find_first_not_of("+-/") == std::string_view::npos;
 }
 
-// Many different numbers that are not whole, or of which many are rare.
+// Whether the labels look like measurements: many different numbers that are not whole, or of which
+// many are rare.
 bool LooksMeasured(const std::map<Key, Class>& classes) {
   size_t numbers = 0;
   size_t rare = 0;

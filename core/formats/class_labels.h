@@ -12,7 +12,8 @@
 namespace curvegp {
 
 struct ClassLabels {
-  // Numbers in their order, and then words in theirs. Each is its class's commonest spelling.
+  // Numeric labels in ascending order, and then words in alphabetical order. Each is its class's
+  // commonest spelling.
   std::vector<std::string> classes = {};
   // For each cell: an index into `classes`, or none if it is missing.
   std::vector<std::optional<double>> values = {};

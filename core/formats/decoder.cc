@@ -14,16 +14,17 @@ namespace {
 constexpr std::string_view kReplacement = "\ufffd";
 // No encoding's byte grows to more than this in UTF-8.
 constexpr size_t kMostGrowth = 4;
-// uchardet believes in UTF-8 only after six multibyte characters, and a table may have one.
-constexpr int kShowings = 6;
+// uchardet recognises UTF-8 only after six multibyte characters, and a table may have just one, so
+// it is given the same bytes this many times.
+constexpr int kDetectorPasses = 6;
 
 std::string EncodingOf(std::string_view bytes) {
   const std::unique_ptr<uchardet, void (*)(uchardet_t)> detector(uchardet_new(), uchardet_delete);
-  for (int i = 0; i < kShowings; ++i)
+  for (int i = 0; i < kDetectorPasses; ++i)
     uchardet_handle_data(detector.get(), bytes.data(), bytes.size());
   uchardet_data_end(detector.get());
   const std::string name = uchardet_get_charset(detector.get());
-  // It names nothing for UTF-8 with four-byte characters, such as emoji.
+  // uchardet names no encoding for UTF-8 with four-byte characters, such as emoji.
   return name.empty() ? "UTF-8" : name;
 }
 

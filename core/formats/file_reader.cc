@@ -11,9 +11,9 @@ namespace {
 
 // Names a file's unnamed samples after it: "cell" if it has one, "cell#1" and so on if several. It
 // holds the first back until it knows which.
-class Namer {
+class SampleNamer {
  public:
-  Namer(const InputFile& file, const RecordSink& sink)
+  SampleNamer(const InputFile& file, const RecordSink& sink)
       : file_(file), file_name_(std::filesystem::path(file.path).filename()), sink_(sink) {}
 
   absl::Status Add(Record record) {
@@ -73,14 +73,15 @@ absl::Status ReadFile(const InputFile& file, bool number_rows, const RecordSink&
   CURVEGP_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(file.path));
   lines.Listen(std::move(on_bytes));
   const std::string name = lines.name();
-  Namer namer(file, sink);
+  SampleNamer namer(file, sink);
   const absl::Status status = ReadAnyFormat(
       std::move(lines), number_rows, [&](Record record) { return namer.Add(std::move(record)); });
-  // The reference values are often kept in the folder of curves.
+  // A table without curves is skipped when it was found in a folder, because reference values are
+  // often kept beside the curves.
   if (file.listed && namer.count() == 0 && absl::IsFailedPrecondition(status)) {
     return absl::OkStatus();
   }
-  // The sample that is held back came before any fault.
+  // The held-back first sample precedes any error in the file, so it is delivered first.
   CURVEGP_RETURN_IF_ERROR(namer.Finish());
   CURVEGP_RETURN_IF_ERROR(status);
   if (namer.count() == 0) return InvalidArgument("{}: it has a header but no samples", name);

@@ -8,7 +8,8 @@
 
 namespace curvegp {
 
-// Names the samples that have no id. `on_bytes` is told the size of each block that is read.
+// Passes each sample of `file` to `sink`, naming those that have no id. `on_bytes` is told the size
+// of each block that is read.
 absl::Status ReadFile(const InputFile& file, bool number_rows, const RecordSink& sink,
                       std::function<void(size_t)> on_bytes = {});
 

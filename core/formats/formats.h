@@ -19,11 +19,11 @@ absl::Status ReadAnyFormat(LineReader lines, bool number_rows, const RecordSink&
 
 // Recognises a table's layout, which is one of the next three.
 absl::Status ReadAnyLayout(Table& table, bool number_rows, const RecordSink& sink);
-// A row per sample.
+// Reads a table with a row per sample.
 absl::Status ReadSampleRows(Table& table, bool number_rows, const RecordSink& sink);
-// A row per position, and a column per sample.
+// Reads a table with a row per position and a column per sample.
 absl::Status ReadSampleColumns(Table& table, const RecordSink& sink);
-// A row per frequency. Without a header, the columns are Hz, Re Z and Im Z.
+// Reads a table with a row per frequency. Without a header, the columns are Hz, Re Z and Im Z.
 absl::Status ReadImpedanceRows(Table& table, const RecordSink& sink);
 // Whether `header` names a frequency and some part of an impedance.
 bool NamesImpedance(std::span<const std::string_view> header);
@@ -34,7 +34,7 @@ bool OpensJcamp(std::string_view line);
 
 absl::Status ReadGamry(LineReader& lines, const RecordSink& sink);
 absl::Status ReadBioLogic(LineReader& lines, const RecordSink& sink);
-// ZPlot, ZView and Autolab's export to ZView.
+// Reads the files of ZPlot and ZView, and Autolab's export to ZView.
 absl::Status ReadZView(LineReader& lines, const RecordSink& sink);
 
 }  // namespace curvegp

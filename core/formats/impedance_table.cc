@@ -65,7 +65,7 @@ absl::StatusOr<Columns> FindColumns(const Table& table) {
 // Empty if a part is missing, or for a rest step, whose frequency is 0.
 absl::StatusOr<std::optional<ImpedancePoint>> ReadPoint(const Table& table, const Columns& columns,
                                                         const Row& row) {
-  CURVEGP_RETURN_IF_ERROR(table.CheckNotSum(row));
+  CURVEGP_RETURN_IF_ERROR(table.CheckNotTotals(row));
   std::array<double, 3> values;
   for (size_t i = 0; i < values.size(); ++i) {
     const auto& [column, factor] = columns.parts[i];
@@ -111,7 +111,8 @@ void AddFields(const Table& table, std::span<const std::string_view> names, cons
   }
 }
 
-// Nearly every cell is capacitive at low frequencies, and many programs store minus Im Z.
+// Refuses a table without a header whose imaginary part seems to be negated. Nearly every
+// electrochemical cell is capacitive at low frequencies, and many programs store minus Im Z.
 absl::Status CheckUnlabelledSign(Sweep sweep) {
   const auto lowest = std::ranges::min_element(sweep, {}, &ImpedancePoint::frequency);
   const size_t positive =

@@ -15,9 +15,9 @@ struct InputFile {
   // What its samples are called: the path below the folder given, without the extension. Where two
   // files would share that, it is the whole path.
   std::string name;
-  // Found in a folder, rather than named.
+  // Whether the file was found in a folder, rather than named by the user.
   bool listed = false;
-  // Unknown for a pipe, which can be read only once.
+  // The file's size. Unknown for a pipe, which can be read only once.
   std::optional<size_t> bytes = {};
 };
 

@@ -15,18 +15,19 @@ namespace {
 constexpr size_t kNone = std::string_view::npos;
 constexpr size_t kDeepestBlock = 8;
 
-struct Labelled {
+// What the standard calls a labelled data record: "##LABEL=value".
+struct LabelledDataRecord {
   // Lower case, without spaces and punctuation.
   std::string label;
   std::string_view value;
 };
 
-std::optional<Labelled> ParseRecord(std::string_view line) {
+std::optional<LabelledDataRecord> ParseRecord(std::string_view line) {
   const size_t equals = line.find('=');
   if (!line.starts_with("##") || equals == kNone) return std::nullopt;
   std::string label = Keyword(line.substr(2, equals - 2));
   std::erase(label, '/');
-  return Labelled{std::move(label), Trim(line.substr(equals + 1))};
+  return LabelledDataRecord{std::move(label), Trim(line.substr(equals + 1))};
 }
 
 std::string Unit(std::string_view text) {
@@ -40,27 +41,27 @@ struct Block {
   JcampParameters parameters = {};
   std::optional<JcampTable> table = {};
   // For a block that links others: how many it states, and how many have ended.
-  std::optional<double> inner_due = {};
-  size_t inner = 0;
-  // It holds peaks or n-tuples, which are passed over.
+  std::optional<double> declared_children = {};
+  size_t children = 0;
+  // Whether the block holds a peak table or n-tuples, which are skipped.
   bool other_layout = false;
 
   absl::Status CheckWithoutTable() const {
-    if (inner_due > inner) {
-      return InvalidArgument("##BLOCKS is {} but there are {}; the file is damaged", *inner_due,
-                             inner);
+    if (declared_children > children) {
+      return InvalidArgument("##BLOCKS is {} but there are {}; the file is damaged",
+                             *declared_children, children);
     }
-    if (inner > 0 || other_layout || !parameters.first_x) return absl::OkStatus();
+    if (children > 0 || other_layout || !parameters.first_x) return absl::OkStatus();
     return InvalidArgument("the block has no table; the file is damaged");
   }
 
-  std::optional<double>* NumberLabelled(std::string_view label) {
+  std::optional<double>* NumberForLabel(std::string_view label) {
     if (label == "firstx") return &parameters.first_x;
     if (label == "lastx") return &parameters.last_x;
     if (label == "npoints") return &parameters.points;
     if (label == "xfactor") return &parameters.x_factor;
     if (label == "yfactor") return &parameters.y_factor;
-    return label == "blocks" ? &inner_due : nullptr;
+    return label == "blocks" ? &declared_children : nullptr;
   }
 };
 
@@ -71,7 +72,7 @@ class Parser {
 
   absl::Status Add(std::string_view line) {
     line = Trim(line.substr(0, line.find("$$")));
-    if (const std::optional<Labelled> record = ParseRecord(line)) return Begin(*record);
+    if (const std::optional<LabelledDataRecord> record = ParseRecord(line)) return Begin(*record);
     if (blocks_.empty() || line.empty()) return absl::OkStatus();
     if (InTable()) return blocks_.back().table->Add(line);
     if (label_ == "concentrations") AddConcentration(line);
@@ -80,10 +81,11 @@ class Parser {
 
   // An error if the file stops before its blocks do.
   absl::Status Finish() const {
-    const bool all_linked = blocks_.size() == 1 && blocks_[0].inner_due == blocks_[0].inner;
+    const bool all_linked =
+        blocks_.size() == 1 && blocks_[0].declared_children == blocks_[0].children;
     if (!blocks_.empty() && !all_linked)
       return InvalidArgument("it is cut short: ##END is missing");
-    if (held_ > 0) return absl::OkStatus();
+    if (values_read_ > 0) return absl::OkStatus();
     return InvalidArgument(
         "it has no ##XYDATA or ##XYPOINTS. Peak tables and ##NTUPLES are not read: export the "
         "whole spectrum as XYDATA or CSV.");
@@ -95,7 +97,7 @@ class Parser {
  private:
   bool InTable() const { return label_ == "xydata" || label_ == "xypoints"; }
 
-  absl::Status Begin(const Labelled& record) {
+  absl::Status Begin(const LabelledDataRecord& record) {
     // "##=" is a comment.
     if (record.label.empty()) return absl::OkStatus();
     label_ = record.label;
@@ -108,7 +110,7 @@ class Parser {
     block.other_layout |= IsOneOf(label_, {"peaktable", "peakassignments", "ntuples"});
     if (label_ == "xunits") block.units.axis = Unit(record.value);
     if (label_ == "yunits") block.units.values = Unit(record.value);
-    if (std::optional<double>* number = block.NumberLabelled(label_);
+    if (std::optional<double>* number = block.NumberForLabel(label_);
         number && !record.value.empty()) {
       *number = ParseDecimal(record.value);
       if (!*number) return InvalidArgument("{} is not a number", Quoted(record.value));
@@ -133,15 +135,15 @@ class Parser {
   absl::Status Close() {
     Block block = std::move(blocks_.back());
     blocks_.pop_back();
-    if (!blocks_.empty()) ++blocks_.back().inner;
+    if (!blocks_.empty()) ++blocks_.back().children;
     if (!block.table) return block.CheckWithoutTable();
     CURVEGP_ASSIGN_OR_RETURN(Curve curve, std::move(*block.table).Finish());
     curve.units = std::move(block.units);
-    held_ += 1 + curve.values.size();
+    values_read_ += 1 + curve.values.size();
     block.record.sample.curves.push_back(std::move(curve));
     finished_ = std::move(block.record);
-    // A few bytes can stand for a million points.
-    return CheckHeldValues(held_);
+    // The total is limited because, in compressed form, a few bytes can expand to a million points.
+    return CheckHeldValues(values_read_);
   }
 
   // "(<fat>, 22.5, %)": a reference value.
@@ -158,16 +160,16 @@ class Parser {
   const LineReader& lines_;
   // The open blocks, outermost first.
   std::vector<Block> blocks_;
-  // Of the record that the next line would continue.
+  // The label of the record that the next line would continue.
   std::string label_;
   std::optional<Record> finished_;
-  size_t held_ = 0;
+  size_t values_read_ = 0;
 };
 
 }  // namespace
 
 bool OpensJcamp(std::string_view line) {
-  const std::optional<Labelled> record = ParseRecord(Trim(line));
+  const std::optional<LabelledDataRecord> record = ParseRecord(Trim(line));
   return record && (record->label == "title" || record->label == "jcampdx");
 }
 

@@ -22,7 +22,8 @@ constexpr std::string_view kSeparators = " \t,;";
 
 enum class Kind { kValue, kDifference, kCount };
 
-// In the compressed forms, a letter stands for a number's kind, sign and first digit.
+// In the compressed forms (SQZ, DIF and DUP), a letter stands for a number's kind, sign and first
+// digit.
 struct Alphabet {
   std::string_view letters;
   Kind kind;
@@ -35,12 +36,12 @@ constexpr Alphabet kAlphabets[] = {
     {"STUVWXYZs", Kind::kCount, false, '1'},
 };
 
-struct Item {
+struct Token {
   Kind kind = Kind::kValue;
   double number = 0;
 };
 
-// False if nothing else is left.
+// Returns false if `line` held nothing but separators.
 bool SkipSeparators(std::string_view& line) {
   line.remove_prefix(std::min(line.find_first_not_of(kSeparators), line.size()));
   return !line.empty();
@@ -61,12 +62,12 @@ absl::StatusOr<double> NumberOf(std::string_view text) {
   return InvalidArgument("{} is not a number; the file is damaged", Quoted(text));
 }
 
-absl::StatusOr<Item> TakeItem(std::string_view& line) {
+absl::StatusOr<Token> TakeToken(std::string_view& line) {
   size_t end = line[0] == '?' ? 1 : EndOfDigits(line, 1);
   const auto alphabet = std::ranges::find_if(
       kAlphabets, [&](const Alphabet& a) { return a.letters.find(line[0]) != kNone; });
   const bool plain = alphabet == std::end(kAlphabets);
-  // E is also a digit: it starts an exponent only before a sign.
+  // E is also a compressed digit, so it starts an exponent only before a sign.
   if (plain && IsOneOf(line.substr(end, 2), {"E+", "E-", "e+", "e-"})) {
     end = EndOfDigits(line, end + 2);
   }
@@ -74,8 +75,8 @@ absl::StatusOr<Item> TakeItem(std::string_view& line) {
   line.remove_prefix(end);
   if (!plain) text[0] = static_cast<char>(alphabet->first_digit + alphabet->letters.find(text[0]));
   CURVEGP_ASSIGN_OR_RETURN(const double number, NumberOf(text));
-  return plain ? Item{Kind::kValue, number}
-               : Item{alphabet->kind, alphabet->negative ? -number : number};
+  return plain ? Token{Kind::kValue, number}
+               : Token{alphabet->kind, alphabet->negative ? -number : number};
 }
 
 }  // namespace
@@ -119,21 +120,21 @@ absl::Status JcampTable::AddPairs(std::string_view line) {
 
 absl::Status JcampTable::AddOrdinates(std::string_view line) {
   if (!SkipSeparators(line)) return absl::OkStatus();
-  CURVEGP_ASSIGN_OR_RETURN(const Item abscissa, TakeItem(line));
+  CURVEGP_ASSIGN_OR_RETURN(const Token abscissa, TakeToken(line));
   CURVEGP_RETURN_IF_ERROR(CheckAbscissa(abscissa.number));
   // The last value or difference on this line: what a count repeats.
-  std::optional<Item> previous;
+  std::optional<Token> previous;
   while (SkipSeparators(line)) {
-    CURVEGP_ASSIGN_OR_RETURN(const Item item, TakeItem(line));
-    if (!previous && item.kind != Kind::kValue) {
+    CURVEGP_ASSIGN_OR_RETURN(const Token token, TakeToken(line));
+    if (!previous && token.kind != Kind::kValue) {
       return InvalidArgument("the line does not begin with a whole ordinate; the file is damaged");
     }
-    double times = item.kind == Kind::kCount ? item.number - 1 : 1;
+    double times = token.kind == Kind::kCount ? token.number - 1 : 1;
     if (!previous && check_due_) {
-      CURVEGP_RETURN_IF_ERROR(CheckOrdinate(item.number));
+      CURVEGP_RETURN_IF_ERROR(CheckOrdinate(token.number));
       times = 0;
     }
-    if (item.kind != Kind::kCount) previous = item;
+    if (token.kind != Kind::kCount) previous = token;
     const bool difference = previous->kind == Kind::kDifference;
     for (; times > 0; --times) {
       CURVEGP_RETURN_IF_ERROR(Append(previous->number + (difference ? ordinates_.back() : 0)));
@@ -187,10 +188,11 @@ double JcampTable::Position(size_t index) const {
 
 absl::StatusOr<Curve> JcampTable::Finish() && {
   const size_t count = ordinates_.size();
-  const double due = parameters_.points.value_or(std::max<size_t>(abscissae_.size(), 1));
-  if (count != due || abscissae_.size() > count) {
+  const double expected = parameters_.points.value_or(std::max<size_t>(abscissae_.size(), 1));
+  if (count != expected || abscissae_.size() > count) {
     return InvalidArgument(
-        "the table has {} whole points where {} are due; it is damaged or cut short", count, due);
+        "the table has {} whole points where {} are due; it is damaged or cut short", count,
+        expected);
   }
   std::vector<double> positions(count);
   for (size_t i = 0; i < count; ++i) {

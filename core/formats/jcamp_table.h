@@ -10,7 +10,7 @@
 
 namespace curvegp {
 
-// The block's records of these names.
+// The values of the block's ##FIRSTX, ##LASTX, ##NPOINTS, ##XFACTOR and ##YFACTOR records.
 struct JcampParameters {
   std::optional<double> first_x;
   std::optional<double> last_x;
@@ -25,7 +25,7 @@ class JcampTable {
   // `form` is "(X++(Y..Y))" or "(XY..XY)".
   static absl::StatusOr<JcampTable> Start(std::string_view form, const JcampParameters& parameters);
 
-  // `line` has no comment.
+  // Decodes one line, from which the caller has removed any "$$" comment.
   absl::Status Add(std::string_view line);
   absl::StatusOr<Curve> Finish() &&;
 
@@ -42,7 +42,7 @@ class JcampTable {
 
   JcampParameters parameters_;
   bool pairs_;
-  // Unscaled. A missing ordinate is NaN.
+  // The values as written, before ##XFACTOR and ##YFACTOR are applied. A missing ordinate is NaN.
   std::vector<double> abscissae_;
   std::vector<double> ordinates_;
   // The last line ended in a difference, so the next begins with the same ordinate again.

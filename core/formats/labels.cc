@@ -15,7 +15,7 @@ using Part = ImpedanceLabel::Part;
 constexpr size_t kNone = std::string_view::npos;
 constexpr size_t kLongestLabel = 200;
 
-// Best first.
+// The names of id columns, in order of preference.
 constexpr std::string_view kIdNames[] = {"id",       "sampleid",     "samplename", "sample",
                                          "sampleno", "samplenumber", "name",       "file",
                                          "filename", "spectrum",     "unnamed:0"};
@@ -106,7 +106,7 @@ std::optional<PositionLabel> ParsePositionLabel(std::string_view label, NumberSt
 }
 
 NameAndUnit SplitUnit(std::string_view label) {
-  const std::string plain = Plain(label.substr(0, kLongestLabel));
+  const std::string plain = ReplaceLookalikes(label.substr(0, kLongestLabel));
   const std::string_view text = Trim(plain);
   const auto split = [&](size_t at, size_t gap) {
     return NameAndUnit{std::string(Trim(text.substr(0, at))),

@@ -10,18 +10,19 @@
 
 namespace curvegp {
 
-// "850", "X850", "850 nm" or "re@1000".
+// A label that gives a position on a curve, such as "850", "X850", "850 nm" or "re@1000".
 struct PositionLabel {
-  // Before the @.
+  // The curve's name, which comes before the @.
   std::string curve = {};
-  // Before the number, in lower case, where there is no @.
+  // The letters before the number, in lower case, if there is no @.
   std::string prefix = {};
   double position = 0;
   std::string unit = {};
 };
 std::optional<PositionLabel> ParsePositionLabel(std::string_view label, NumberStyle style);
 
-// "Wavelength (nm)", "freq/Hz" or "Zreal_ohm", divided. The unit is empty if there is none.
+// A label such as "Wavelength (nm)", "freq/Hz" or "Zreal_ohm", split in two. The unit is empty if
+// there is none.
 struct NameAndUnit {
   std::string name = {};
   std::string unit = {};
@@ -31,7 +32,7 @@ NameAndUnit SplitUnit(std::string_view label);
 // The known unit that `label` states or is, such as "nm" or "absorbance"; otherwise empty.
 std::string UnitOf(std::string_view label);
 
-// "Wavelength", "cm-1", "x" and the like.
+// Whether `label` heads a column of positions, as "Wavelength", "cm-1" and "x" do.
 bool IsAxisLabel(std::string_view label);
 
 // The column that best names the rows: "id", or failing that "sample", "name", "file" and the like.

@@ -7,15 +7,16 @@
 
 namespace curvegp {
 
-// A line, or a quoted cell that runs over several.
+// The longest line, or quoted cell that runs over several lines.
 inline constexpr size_t kMaxRowBytes = size_t{32} << 20;
-// The columns of a table, and the points of one curve.
+// The most columns in a table, and the most points in one curve.
 inline constexpr size_t kMaxPoints = 1'000'000;
-// The values of a file that must be held whole: any but a table with a row per sample.
+// The most values in a file that must be held in memory whole, as every layout must but a table
+// with a row per sample.
 inline constexpr size_t kMaxHeldValues = 50'000'000;
-// What a cell of text counts for among them.
+// A cell of text counts as this many values towards kMaxHeldValues.
 inline constexpr size_t kValuesPerText = 8;
-// The lines in which a table's header is looked for.
+// A table's header is looked for in this many lines.
 inline constexpr size_t kHeadLines = 400;
 
 inline absl::Status CheckHeldValues(size_t count) {

@@ -59,7 +59,7 @@ absl::StatusOr<bool> LineReader::SkipTo(absl::FunctionRef<bool(std::string_view)
   }
 }
 
-absl::StatusOr<bool> LineReader::NextFilled(std::string_view& line) {
+absl::StatusOr<bool> LineReader::NextNonBlank(std::string_view& line) {
   return SkipTo([](std::string_view text) { return !Trim(text).empty(); }, line);
 }
 
@@ -98,7 +98,7 @@ absl::Status LineReader::ReadBlock() {
   block_.resize(kBlockBytes);
   block_.resize(std::fread(block_.data(), 1, kBlockBytes, file_.get()));
   ended_ = block_.size() < kBlockBytes;
-  // The decoder judges whole characters.
+  // Extends the block to an ASCII byte, because encoding detection needs whole characters.
   for (int next = 0; !ended_ && block_.size() < 2 * kBlockBytes && (block_.back() & 0x80) != 0 &&
                      (next = std::fgetc(file_.get())) != EOF;) {
     block_.push_back(static_cast<char>(next));

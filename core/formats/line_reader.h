@@ -32,7 +32,7 @@ class LineReader {
                               std::string_view& line);
 
   // The next line that is not blank.
-  absl::StatusOr<bool> NextFilled(std::string_view& line);
+  absl::StatusOr<bool> NextNonBlank(std::string_view& line);
 
   // The coming lines that are not blank, without consuming them: `count` of them, or fewer if they
   // are very long or the file ends. Valid until the next call of any method.
@@ -42,9 +42,9 @@ class LineReader {
   void Listen(std::function<void(size_t bytes)> listener) { listener_ = std::move(listener); }
 
   const std::string& name() const { return name_; }
-  // Of the line last returned, from 1.
+  // The number of the line last returned, counted from 1.
   size_t line_number() const { return line_number_; }
-  // "sweep.DTA, line 14".
+  // The file and line for an error message, such as "sweep.DTA, line 14".
   std::string Place() const;
 
  private:

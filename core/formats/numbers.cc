@@ -33,12 +33,12 @@ std::optional<std::string> Ungrouped(std::string_view text, char separator) {
 }
 
 // What a cell means if `mark` is the decimal mark.
-struct Reading {
+struct Interpretation {
   std::optional<double> value;
   bool grouped = false;
 };
 
-Reading ReadWith(std::string_view text, char mark) {
+Interpretation Interpret(std::string_view text, char mark) {
   double value = 0;
   if (NumberStyle::ParsePlain(text, mark, value)) return {value};
   for (const char separator : {OtherMark(mark), ' ', '\''}) {
@@ -50,39 +50,39 @@ Reading ReadWith(std::string_view text, char mark) {
   return {};
 }
 
-// The cell's readings with `mark` and with the other mark.
-std::pair<Reading, Reading> Readings(std::string_view cell, char mark) {
+// What the cell means with `mark` as the decimal mark, and what it means with the other mark.
+std::pair<Interpretation, Interpretation> Interpretations(std::string_view cell, char mark) {
   if (cell.empty() || cell.size() > kLongestNumber || absl::ascii_isalpha(cell[0])) return {};
-  const std::string plain = Plain(cell);
+  const std::string plain = ReplaceLookalikes(cell);
   std::string_view text = Trim(plain);
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  return {ReadWith(text, mark), ReadWith(text, OtherMark(mark))};
+  return {Interpret(text, mark), Interpret(text, OtherMark(mark))};
 }
 
 }  // namespace
 
 NumberStyle NumberStyle::Of(std::span<const std::string_view> cells, char usual_mark) {
-  int lead = 0;
+  int votes_for_usual = 0;
   bool usual_grouped = false;
   bool other_grouped = false;
   for (const std::string_view cell : cells) {
-    const auto [usual, other] = Readings(cell, usual_mark);
+    const auto [usual, other] = Interpretations(cell, usual_mark);
     if (usual.value.has_value() == other.value.has_value()) continue;
-    lead += usual.value ? 1 : -1;
+    votes_for_usual += usual.value ? 1 : -1;
     usual_grouped |= usual.grouped;
     other_grouped |= other.grouped;
   }
-  return lead >= 0 ? NumberStyle{usual_mark, usual_grouped}
-                   : NumberStyle{OtherMark(usual_mark), other_grouped};
+  return votes_for_usual >= 0 ? NumberStyle{usual_mark, usual_grouped}
+                              : NumberStyle{OtherMark(usual_mark), other_grouped};
 }
 
 std::optional<double> NumberStyle::ParseUnusual(std::string_view cell) const {
-  const auto [own, other] = Readings(cell, decimal_mark);
+  const auto [own, other] = Interpretations(cell, decimal_mark);
   if (own.value && other.value && own.grouped && !grouped) return std::nullopt;
   return own.value ? own.value : other.value;
 }
 
-absl::Status NumberStyle::Refusal(std::string_view cell) const {
+absl::Status NumberStyle::ParseError(std::string_view cell) const {
   if (ParseDecimal(cell)) {
     return InvalidArgument(
         "{} is ambiguous: its mark may separate decimals or thousands. Save the file with decimal "
@@ -95,7 +95,7 @@ absl::Status NumberStyle::Refusal(std::string_view cell) const {
 
 std::optional<double> ParseDecimal(std::string_view cell) {
   if (double value = 0; NumberStyle::ParsePlain(cell, '.', value)) return value;
-  const auto [point, comma] = Readings(cell, '.');
+  const auto [point, comma] = Interpretations(cell, '.');
   return point.value && !(point.grouped && comma.value) ? point.value : comma.value;
 }
 

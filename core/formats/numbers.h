@@ -14,7 +14,7 @@ namespace curvegp {
 // A cell that can mean only one number is always read. The style settles those like "1,234".
 struct NumberStyle {
   char decimal_mark = '.';
-  // The file has shown that the other mark separates thousands.
+  // Whether the file has shown that the other mark, of point and comma, separates thousands.
   bool grouped = false;
 
   // The style that `cells` show, with `usual_mark` where they show none.
@@ -27,7 +27,7 @@ struct NumberStyle {
   }
 
   // Why Parse refused `cell`, and what to do.
-  absl::Status Refusal(std::string_view cell) const;
+  absl::Status ParseError(std::string_view cell) const;
 
   static bool ParsePlain(std::string_view cell, char mark, double& value) {
     const char* end = cell.data() + cell.size();
@@ -40,7 +40,7 @@ struct NumberStyle {
   std::optional<double> ParseUnusual(std::string_view cell) const;
 };
 
-// For text in which a lone comma or point is known to be the decimal mark.
+// Parses a number in which a lone comma or point is known to be the decimal mark.
 std::optional<double> ParseDecimal(std::string_view cell);
 
 }  // namespace curvegp

@@ -24,11 +24,11 @@ Cells Split(std::string_view line, char separator) {
 }
 
 struct Columns {
-  // Frequency, real part and imaginary part.
+  // The indices of the columns of frequency, real part and imaginary part.
   std::array<size_t, 3> parts = {};
   double imaginary_sign = 1;
   size_t cycle = kNone;
-  // The cells of a whole row; 0 until the first row shows it.
+  // The number of cells in a whole row; 0 until the first row shows it.
   size_t width = 0;
 };
 
@@ -62,7 +62,7 @@ absl::Status AddPoint(const LineReader& lines, const Cells& cells, Columns& colu
   }
   ImpedancePoint point{.line = lines.line_number()};
   CURVEGP_ASSIGN_OR_RETURN(point.frequency, NumberIn(lines, cells[columns.parts[0]]));
-  // A rest or a cycling step.
+  // Rest and cycling steps have frequency 0, and are skipped.
   if (point.frequency == 0) return absl::OkStatus();
   if (point.frequency < 0) return InvalidArgument("{}: the frequency is negative", lines.Place());
   CURVEGP_ASSIGN_OR_RETURN(point.real, NumberIn(lines, cells[columns.parts[1]]));
@@ -89,7 +89,7 @@ absl::Status ReadToEnd(LineReader& lines, Columns columns, SplitLine split,
                        const RecordSink& sink) {
   std::vector<ImpedancePoint> points;
   for (std::string_view line;;) {
-    CURVEGP_ASSIGN_OR_RETURN(const bool more, lines.NextFilled(line));
+    CURVEGP_ASSIGN_OR_RETURN(const bool more, lines.NextNonBlank(line));
     if (!more) return Emit(lines, points, sink);
     CURVEGP_ASSIGN_OR_RETURN(const Cells cells, split(line));
     CURVEGP_RETURN_IF_ERROR(AddPoint(lines, cells, columns, points));
@@ -110,13 +110,13 @@ bool OpensGamryTable(std::string_view line) {
 
 // Leaves in `line` the line that ends the table, if there is one.
 absl::Status ReadGamryTable(LineReader& lines, std::string_view& line, const RecordSink& sink) {
-  CURVEGP_RETURN_IF_ERROR(Require(lines.NextFilled(line), lines, "the names of its columns"));
+  CURVEGP_RETURN_IF_ERROR(Require(lines.NextNonBlank(line), lines, "the names of its columns"));
   const Cells names = Split(line, kBlanks);
   CURVEGP_ASSIGN_OR_RETURN(Columns columns, FindColumns(lines, names, {"Freq", "Zreal", "Zimag"}));
   columns.width = names.size();
   std::vector<ImpedancePoint> points;
   for (;;) {
-    CURVEGP_ASSIGN_OR_RETURN(const bool more, lines.NextFilled(line));
+    CURVEGP_ASSIGN_OR_RETURN(const bool more, lines.NextNonBlank(line));
     if (!more) line = {};
     // Keywords are in capitals. Anything else is a row, whole or not.
     if (!more || (line.size() > 2 && std::ranges::all_of(line.substr(0, 3), absl::ascii_isupper))) {
@@ -173,10 +173,10 @@ absl::Status ReadBioLogic(LineReader& lines, const RecordSink& sink) {
 }
 
 absl::Status ReadZView(LineReader& lines, const RecordSink& sink) {
-  // Frequency, amplitude, bias, time, Z', Z'', GD, error and range.
+  // The columns are frequency, amplitude, bias, time, Z', Z'', GD, error and range.
   constexpr size_t kWidth = 9;
   std::string_view line;
-  CURVEGP_RETURN_IF_ERROR(Require(lines.NextFilled(line), lines, "its header"));
+  CURVEGP_RETURN_IF_ERROR(Require(lines.NextNonBlank(line), lines, "its header"));
   const bool has_comments = Trim(line).starts_with("ZPLOT2");
   const auto ends_header = [&](std::string_view text) {
     return has_comments ? Trim(text) == "End Comments"

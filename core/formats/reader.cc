@@ -15,7 +15,8 @@ constexpr size_t kGroupFiles = 128;
 constexpr size_t kSmallFileBytes = 256 << 10;
 constexpr size_t kMostHeldBytes = 512 << 10;
 
-// Empty unless the file is small and sound. Any other is streamed in its turn, and fails there.
+// The records of a file that is small and has no error, or else none. Such other files are streamed
+// when their turn comes, so that errors are reported in order.
 std::vector<Record> ReadAhead(const InputFile& file) {
   if (!file.bytes || *file.bytes > kSmallFileBytes) return {};
   std::vector<Record> records;

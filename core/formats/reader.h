@@ -35,21 +35,23 @@ struct Record {
   // What else a table of reference values may call it, best first: its file's name or its title.
   std::vector<std::string> aliases = {};
 
-  // Letter case is ignored. NotFound, listing the columns there are, if the file lacks `column`.
+  // The field in `column`, ignoring letter case. NotFound, listing the columns there are, if the
+  // file lacks it.
   absl::StatusOr<const Field*> Cell(std::string_view column) const;
-  // The same, and "id" is the sample's.
+  // The text of that field. "id" gives the sample's id if no field has that name.
   absl::StatusOr<std::string> Text(std::string_view column) const;
-  // The same; empty for a missing value, and InvalidArgument for text that is not a number.
+  // The number in that field: empty for a missing value, and InvalidArgument for text that is not a
+  // number.
   absl::StatusOr<std::optional<double>> Number(std::string_view column) const;
 
-  // The memory that it takes, for those who hold many.
+  // Roughly the memory that the record takes, for callers that buffer many.
   size_t RoughBytes() const;
 };
 
 struct ReadOptions {
-  // A file that is passed over where a folder holds it.
+  // The path of a file to skip if it is found in a folder.
   std::string except = {};
-  // Told the share of the bytes that have been read, unless a pipe leaves their number unknown.
+  // Called with the share of the bytes that have been read, unless a pipe leaves the total unknown.
   std::function<void(double)> progress = {};
 };
 

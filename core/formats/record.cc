@@ -50,7 +50,7 @@ absl::StatusOr<std::optional<double>> Record::Number(std::string_view column) co
   CURVEGP_ASSIGN_OR_RETURN(const Field* field, FindField(*this, column));
   if (field->number || field->text.empty()) return field->number;
   return Within(fmt::format("{}, column {}", origin, Quoted(field->column)),
-                NumberStyle().Refusal(field->text));
+                NumberStyle().ParseError(field->text));
 }
 
 size_t Record::RoughBytes() const {

@@ -20,7 +20,8 @@ std::string Key(std::string_view name) {
   return key;
 }
 
-// "C:\runs\007.DTA" is "7": spreadsheets drop leading zeros. "1.5" and "2024/1" stay as they are.
+// A key without folder, extension or leading zeros, which spreadsheets drop: "C:\runs\007.DTA"
+// becomes "7". "1.5" and "2024/1" stay as they are.
 std::string BareKey(std::string_view name) {
   std::string key = Key(name);
   const size_t point = key.rfind('.');

@@ -18,7 +18,7 @@ struct Row {
   Row(Row&&) = default;
   Row& operator=(Row&&) = default;
 
-  // Empty past the last cell.
+  // The cell in `column`, or an empty one past the end of the row.
   std::string_view operator[](size_t column) const {
     return column < cells.size() ? cells[column] : std::string_view();
   }

@@ -26,7 +26,7 @@ struct Axis {
   size_t column;
   std::vector<SampleColumn> samples = {};
   std::vector<std::string> labels = {};
-  // The place of a row of text that has followed the positions.
+  // Set once a row of text follows the positions. It is the error to report if more positions come.
   std::string interruption = {};
 };
 
@@ -34,10 +34,11 @@ std::string_view Label(const Table& table, size_t column) {
   return column < table.header().size() ? table.header()[column] : std::string_view();
 }
 
-// Whether a column has no number, and either words or no name.
+// Whether a column holds remarks rather than a sample: it has no number, and it has either words or
+// no name.
 bool HoldsRemarks(const Table& table, size_t column) {
   bool words = Label(table, column).empty();
-  for (const Row& row : table.coming()) {
+  for (const Row& row : table.lookahead()) {
     if (ParseDecimal(row[column])) return false;
     words |= !IsMissing(row[column]);
   }
@@ -46,7 +47,7 @@ bool HoldsRemarks(const Table& table, size_t column) {
 
 std::vector<Axis> FindAxes(const Table& table) {
   const std::span<const std::string_view> header = table.header();
-  const size_t width = header.empty() ? table.coming().front().cells.size() : header.size();
+  const size_t width = header.empty() ? table.lookahead().front().cells.size() : header.size();
   const size_t named = std::ranges::find_if(header, IsAxisLabel) - header.begin();
   const size_t first = named < header.size() ? named : 0;
   std::vector<Axis> axes = {{first}};

@@ -26,7 +26,7 @@ absl::Status ReadCurves(const Table& table, const Schema& schema, const Row& row
 
 absl::Status ReadSample(const Table& table, const Schema& schema, const Row& row, Record& record) {
   CURVEGP_RETURN_IF_ERROR(table.CheckWidth(row));
-  CURVEGP_RETURN_IF_ERROR(table.CheckNotSum(row));
+  CURVEGP_RETURN_IF_ERROR(table.CheckNotTotals(row));
   record.fields.reserve(schema.fields.size());
   for (const auto& [column, name] : schema.fields) {
     record.fields.push_back(MakeField(name, row[column], table.style()));

@@ -18,7 +18,7 @@ using Labels = std::vector<std::optional<PositionLabel>>;
 
 // "X850" and "rep1" look alike. A prefix marks positions only where no label is a plain position
 // and it heads a good share of the columns. Several such prefixes are the names of curves.
-void SettlePrefixes(Labels& labels) {
+void ResolvePrefixes(Labels& labels) {
   if (std::ranges::none_of(labels,
                            [](const auto& label) { return label && !label->prefix.empty(); })) {
     return;
@@ -47,7 +47,7 @@ Labels ParseAll(std::span<const std::string_view> labels, NumberStyle style) {
   Labels parsed;
   parsed.reserve(labels.size());
   for (const std::string_view label : labels) parsed.push_back(ParsePositionLabel(label, style));
-  SettlePrefixes(parsed);
+  ResolvePrefixes(parsed);
   return parsed;
 }
 
@@ -65,8 +65,8 @@ bool Ordered(const Labels& labels) {
 
 // A header need not share the values' decimal mark, so its "1,010" may be either number. The order
 // of the positions tells which.
-absl::StatusOr<Labels> SettleThousands(std::span<const std::string_view> labels,
-                                       NumberStyle style) {
+absl::StatusOr<Labels> ResolveThousands(std::span<const std::string_view> labels,
+                                        NumberStyle style) {
   const Labels decimal = ParseAll(labels, style);
   const Labels grouped = ParseAll(labels, {style.decimal_mark, true});
   const auto position = [](const auto& label) { return label ? label->position : 0; };
@@ -164,7 +164,7 @@ Curve CurveSchema::WithValues(std::vector<double> values) const {
 }
 
 absl::StatusOr<Schema> Schema::Of(std::span<const std::string_view> labels, NumberStyle style) {
-  CURVEGP_ASSIGN_OR_RETURN(const Labels parsed, SettleThousands(labels, style));
+  CURVEGP_ASSIGN_OR_RETURN(const Labels parsed, ResolveThousands(labels, style));
   Schema schema;
   CURVEGP_ASSIGN_OR_RETURN(schema.curves, CurvesOf(parsed, labels));
   schema.id = FindIdColumn(labels);

@@ -16,10 +16,10 @@ namespace curvegp {
 struct CurveSchema {
   std::string name = {};
   Units units = {};
-  // Of the stored values: -1 for "-im@1000".
+  // Multiplies the stored values. It is -1 for labels such as "-im@1000".
   double factor = 1;
   Grid grid = {};
-  // The label of each position.
+  // For each position of `grid`, the index of its label.
   std::vector<size_t> indices = {};
 
   // The curve with `values` at the positions, less those that are NaN.

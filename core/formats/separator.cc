@@ -1,4 +1,4 @@
-// Finds a table's separator: the one that leaves most of its text as whole numbers in cells.
+// Finds a table's separator: the one that leaves most of its text in cells that parse as numbers.
 #include <algorithm>
 #include <string>
 #include <tuple>
@@ -13,18 +13,18 @@ namespace {
 constexpr size_t kSampleLines = 24;
 constexpr size_t kSampleBytesPerLine = 4096;
 
-struct Evidence {
+struct SeparatorScore {
   char separator;
   size_t number_bytes = 0;
   size_t numbers = 0;
   size_t split_lines = 0;
 };
 
-bool Weaker(const Evidence& a, const Evidence& b) {
+bool ScoresLower(const SeparatorScore& a, const SeparatorScore& b) {
   return std::tie(a.number_bytes, a.split_lines) < std::tie(b.number_bytes, b.split_lines);
 }
 
-// Without quotes, and with nothing inside them that could pass for a separator.
+// The start of `line` without its quotation marks, and with any separator inside them masked.
 std::string Unquoted(std::string_view line) {
   std::string text;
   bool inside = false;
@@ -40,35 +40,36 @@ std::string Unquoted(std::string_view line) {
   return text;
 }
 
-Evidence Weigh(std::span<const std::string> lines, char separator) {
-  Evidence evidence{separator};
+SeparatorScore ScoreSeparator(std::span<const std::string> lines, char separator) {
+  SeparatorScore score{separator};
   std::vector<std::string_view> cells;
   for (const std::string& line : lines) {
     SplitCells(line, separator, cells);
     if (cells.size() < 2) continue;
-    ++evidence.split_lines;
+    ++score.split_lines;
     for (const std::string_view cell : cells) {
       if (cell.starts_with(',') || cell.ends_with(',') || !ParseDecimal(cell)) continue;
-      ++evidence.numbers;
-      evidence.number_bytes += cell.size();
+      ++score.numbers;
+      score.number_bytes += cell.size();
     }
   }
-  return evidence;
+  return score;
 }
 
 }  // namespace
 
 char FindSeparator(std::span<const std::string_view> lines) {
-  // The later half is past any title.
+  // Only the later half of the lines is sampled, because it is past any title.
   std::vector<std::string> sample;
   const size_t step = 1 + lines.size() / 2 / kSampleLines;
   for (size_t i = lines.size() / 2; i < lines.size(); i += step) {
     sample.push_back(Unquoted(lines[i]));
   }
-  const Evidence best =
-      std::max({Weigh(sample, ','), Weigh(sample, ';'), Weigh(sample, '\t')}, Weaker);
+  const SeparatorScore best = std::max(
+      {ScoreSeparator(sample, ','), ScoreSeparator(sample, ';'), ScoreSeparator(sample, '\t')},
+      ScoresLower);
   // Names have spaces in them, so blanks must do better than a real separator to count.
-  const Evidence blanks = Weigh(sample, kBlanks);
+  const SeparatorScore blanks = ScoreSeparator(sample, kBlanks);
   const bool rivalled = 2 * best.split_lines >= sample.size();
   const bool beats_comma = best.separator == ',' && blanks.numbers >= 2 * best.split_lines;
   return blanks.number_bytes > best.number_bytes && (!rivalled || beats_comma) ? kBlanks

@@ -10,16 +10,17 @@ namespace curvegp {
 // Whether there are two or more, and they only rise or only fall.
 bool IsMonotonic(std::span<const double> numbers);
 
-// Monotonic, in steps of about one size on a linear or a logarithmic scale.
+// Whether they are monotonic, in steps of about one size on a linear or a logarithmic scale.
 bool IsGridLike(std::span<const double> numbers);
 
-// Positive, and at least as evenly spaced on a logarithmic scale as on a linear one.
+// Whether they are positive, and at least as evenly spaced on a logarithmic scale as on a linear
+// one.
 bool IsLogarithmic(std::span<const double> numbers);
 
-// Each is one more than the last.
+// Whether each is one more than the last.
 bool IsConsecutive(std::span<const double> numbers);
 
-// Consecutive from 0 or 1.
+// Whether they are consecutive and start from 0 or 1, as row numbers do.
 bool IsCounting(std::span<const double> numbers);
 
 // The index of the first that equals an earlier one.

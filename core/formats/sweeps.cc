@@ -10,7 +10,8 @@
 namespace curvegp {
 namespace {
 
-// Shuffled rows turn back about every second point.
+// Shuffled rows change direction at about every second point. A cycle whose sweeps average fewer
+// points than this, and that repeats no frequency, is taken as one shuffled sweep.
 constexpr size_t kShortestUsualSweep = 4;
 
 int Direction(Sweep points, size_t i) {

@@ -28,7 +28,8 @@ using Sweep = std::span<const ImpedancePoint>;
 // in no order at all are one sweep. Fails if there are none, or if frequencies keep repeating.
 absl::StatusOr<std::vector<Sweep>> SplitSweeps(std::span<const ImpedancePoint> points);
 
-// The curves "re" and "im". A frequency measured twice in a row gets the mean.
+// A sample with the sweep as its curves "re" and "im". A frequency that was measured twice in a row
+// gets the mean.
 Record SweepRecord(Sweep sweep, const std::string& file);
 
 }  // namespace curvegp

@@ -16,7 +16,7 @@ constexpr size_t kListedNames = 12;
 
 bool IsComment(const Row& row) { return row[0].starts_with('#') || row[0].starts_with("```"); }
 
-size_t WithoutEmptyEnd(const Row& row) {
+size_t TrimmedWidth(const Row& row) {
   size_t width = row.cells.size();
   while (width > 0 && row.cells[width - 1].empty()) --width;
   return width;
@@ -30,7 +30,7 @@ void Uncomment(Row& row, char separator) {
   }
 }
 
-// Splitting at blanks parts "Freq (Hz)" in two.
+// Rejoins a label such as "Freq (Hz)", which splitting at blanks cuts in two.
 void RejoinUnits(Row& row) {
   std::vector<std::string_view> cells;
   for (const std::string_view cell : row.cells) {
@@ -51,7 +51,8 @@ NumberStyle StyleOf(const std::deque<Row>& rows, char separator) {
     const size_t step = 1 + row.cells.size() / (per_row + 8);
     for (size_t i = 0; i < row.cells.size(); i += step) cells.push_back(row.cells[i]);
   }
-  // Spreadsheets turn to semicolons because commas are taken, unless points are all there is.
+  // Spreadsheets separate cells by semicolons where the decimal mark is a comma, so assume that
+  // mark unless no number has a comma.
   const bool commas = separator == ';' && std::ranges::any_of(cells, [](std::string_view cell) {
                         return cell.find(',') != std::string_view::npos && ParseDecimal(cell);
                       });
@@ -86,16 +87,16 @@ absl::Status Table::ReadHead() {
   for (size_t i = 0; i < rows.size() && IsComment(rows[i]); ++i) Uncomment(rows[i], separator_);
 
   const TableHead head = FindTableHead(rows);
-  coming_.assign(std::move_iterator(rows.begin() + static_cast<ptrdiff_t>(head.first_data)),
-                 std::move_iterator(rows.end()));
-  style_ = StyleOf(coming_, separator_);
+  lookahead_.assign(std::move_iterator(rows.begin() + static_cast<ptrdiff_t>(head.first_data)),
+                    std::move_iterator(rows.end()));
+  style_ = StyleOf(lookahead_, separator_);
   if (head.units) units_ = std::move(rows[*head.units]);
   if (head.header > 0) above_header_ = std::move(rows[*head.header - 1]);
   if (head.header) {
     SetHeader(std::move(rows[*head.header]));
   } else {
-    least_width_ = WithoutEmptyEnd(coming_.front());
-    width_ = coming_.front().cells.size();
+    least_width_ = TrimmedWidth(lookahead_.front());
+    width_ = lookahead_.front().cells.size();
   }
   return absl::OkStatus();
 }
@@ -104,20 +105,20 @@ void Table::SetHeader(Row header) {
   header_ = std::move(header);
   // R's write.table leaves the column of row names out of the header.
   const auto one_longer = [&](const Row& row) {
-    return WithoutEmptyEnd(row) == header_.cells.size() + 1 && !ParseDecimal(row[0]);
+    return TrimmedWidth(row) == header_.cells.size() + 1 && !ParseDecimal(row[0]);
   };
-  if (coming_.size() > 1 && !FindIdColumn(header_.cells) && separator_ != ',' &&
-      std::ranges::all_of(coming_, one_longer)) {
+  if (lookahead_.size() > 1 && !FindIdColumn(header_.cells) && separator_ != ',' &&
+      std::ranges::all_of(lookahead_, one_longer)) {
     header_.cells.emplace(header_.cells.begin());
   }
-  least_width_ = width_ = WithoutEmptyEnd(header_);
+  least_width_ = width_ = TrimmedWidth(header_);
   header_.cells.resize(width_);
 }
 
 void Table::PromoteFirstRow() {
   SetHeader([&] {
-    Row first = std::move(coming_.front());
-    coming_.pop_front();
+    Row first = std::move(lookahead_.front());
+    lookahead_.pop_front();
     return first;
   }());
 }
@@ -140,14 +141,15 @@ absl::StatusOr<size_t> Table::Column(std::string_view name) const {
 
 absl::StatusOr<bool> Table::Next(Row& row) {
   do {
-    if (coming_.empty()) {
+    if (lookahead_.empty()) {
       CURVEGP_ASSIGN_OR_RETURN(const bool more, ReadRow(lines_, separator_, row));
       if (!more) return false;
     } else {
-      row = std::move(coming_.front());
-      coming_.pop_front();
+      row = std::move(lookahead_.front());
+      lookahead_.pop_front();
     }
-    // An id may begin with # too, and files joined end to end repeat their header.
+    // Skips comments, and the headers that concatenated files repeat. An id may begin with # too,
+    // so a row of full width is not a comment.
   } while ((IsComment(row) && (row.Filled() == 1 || row.cells.size() < least_width_)) ||
            (row.cells == header_.cells && !row[0].empty() && !ParseDecimal(row[0])));
   return true;
@@ -158,16 +160,16 @@ absl::Status Table::CheckWidth(const Row& row) const {
     return InvalidArgument("{}: it has {} cells where the table has {} columns. Is it cut short?",
                            Place(row), row.cells.size(), least_width_);
   }
-  if (row.cells.size() == width_ || WithoutEmptyEnd(row) <= width_) return absl::OkStatus();
+  if (row.cells.size() == width_ || TrimmedWidth(row) <= width_) return absl::OkStatus();
   return InvalidArgument(
-      "{}: it has {} cells where the table has {} columns. {}", Place(row), WithoutEmptyEnd(row),
+      "{}: it has {} cells where the table has {} columns. {}", Place(row), TrimmedWidth(row),
       width_,
       separator_ == ','
           ? "Text or a decimal comma needs quotes around it where commas also separate the cells."
           : "Name every column, and put quotes around text that holds the separator.");
 }
 
-absl::Status Table::CheckNotSum(const Row& row) const {
+absl::Status Table::CheckNotTotals(const Row& row) const {
   if (!IsOneOf(Keyword(row[0]), {"total", "totals", "grandtotal", "sum"})) return absl::OkStatus();
   return InvalidArgument("{}: {} sums other rows and is not a sample. Delete or rename the row.",
                          Place(row), Quoted(row[0]));
@@ -177,7 +179,7 @@ absl::StatusOr<std::optional<double>> Table::Number(const Row& row, size_t colum
   CURVEGP_RETURN_IF_ERROR(CheckWidth(row));
   const std::optional<double> number = style_.Parse(row[column]);
   if (number || IsMissing(row[column])) return number;
-  return Within(Place(row, column), style_.Refusal(row[column]));
+  return Within(Place(row, column), style_.ParseError(row[column]));
 }
 
 absl::StatusOr<double> Table::RequiredNumber(const Row& row, size_t column) const {

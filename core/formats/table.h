@@ -33,10 +33,10 @@ class Table {
   const Row& above_header() const { return above_header_; }
   const Row& units() const { return units_; }
   const NumberStyle& style() const { return style_; }
-  // The first rows, until they are read.
-  const std::deque<Row>& coming() const { return coming_; }
+  // The first rows of data, which were read ahead to detect the format. ForEachRow consumes them.
+  const std::deque<Row>& lookahead() const { return lookahead_; }
 
-  // Letter case, and a unit in brackets, are ignored.
+  // The index of the column called `name`. Letter case, and a unit in brackets, are ignored.
   std::optional<size_t> FindColumn(std::string_view name) const;
   // The same, or an error that lists the columns there are.
   absl::StatusOr<size_t> Column(std::string_view name) const;
@@ -57,12 +57,13 @@ class Table {
   // An error unless `row` has a cell for each column and no more.
   absl::Status CheckWidth(const Row& row) const;
   // An error if `row` is a spreadsheet's row of totals.
-  absl::Status CheckNotSum(const Row& row) const;
+  absl::Status CheckNotTotals(const Row& row) const;
   // Empty for a missing value. Errors name the file, row and column. Both check the row's width.
   absl::StatusOr<std::optional<double>> Number(const Row& row, size_t column) const;
   absl::StatusOr<double> RequiredNumber(const Row& row, size_t column) const;
 
-  // "spectra.csv, row 14" and "spectra.csv, row 14, column "1102"".
+  // The location for an error message: `spectra.csv, row 14` or `spectra.csv, row 14, column
+  // "1102"`.
   std::string Place(const Row& row) const;
   std::string Place(const Row& row, size_t column) const;
 
@@ -79,7 +80,7 @@ class Table {
   Row above_header_;
   Row header_;
   Row units_;
-  std::deque<Row> coming_;
+  std::deque<Row> lookahead_;
   // A row needs `least_width_` cells, and those past `width_` must be empty.
   size_t least_width_ = 0;
   size_t width_ = 0;
@@ -88,7 +89,7 @@ class Table {
 // Whether the column headed `label` is the one that a user means by `name`.
 bool IsColumnNamed(std::string_view label, std::string_view name);
 
-// "a", "b" and so on, cut short if there are many.
+// `names` in quotes and separated by commas, for a message. A long list is cut short.
 std::string ListNames(std::span<const std::string_view> names);
 
 }  // namespace curvegp

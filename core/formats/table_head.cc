@@ -10,18 +10,19 @@
 namespace curvegp {
 namespace {
 
-// Notes such as "Operator,Smith" are as wide as a table this narrow.
+// In a table of up to this many columns, a note such as "Operator,Smith" is wide enough to be
+// mistaken for the header.
 constexpr size_t kNarrow = 3;
 
 bool IsNumber(std::string_view cell) { return ParseDecimal(cell).has_value(); }
 
 // What the rows of data look like, judged by the later half of the rows.
-struct Body {
+struct DataRowShape {
   size_t filled = 0;
   size_t first_number_column = 0;
   bool has_numbers = false;
 
-  explicit Body(std::span<const Row> rows) {
+  explicit DataRowShape(std::span<const Row> rows) {
     rows = rows.subspan(rows.size() / 2);
     std::vector<std::pair<size_t, size_t>> shapes;
     for (const Row& row : rows) {
@@ -66,7 +67,7 @@ bool NamesIdOrAxis(const Row& row) {
 }
 
 // Whether the first of `rows` is data: all numbers or, if damaged, still in step with those below.
-bool IsBare(std::span<const Row> rows) {
+bool StartsWithData(std::span<const Row> rows) {
   std::vector<double> side;
   for (const Row& row : rows.first(std::min<size_t>(rows.size(), 5))) {
     const std::optional<double> number = ParseDecimal(row[0]);
@@ -79,7 +80,7 @@ bool IsBare(std::span<const Row> rows) {
 }
 
 // Whether `row` is a sample with empty cells, below a row that gives every column's position.
-bool HasGapsBelow(const Row& row, const Row& above) {
+bool IsSparseSampleRow(const Row& row, const Row& above) {
   const auto is_position = [](std::string_view cell) {
     return ParsePositionLabel(cell, {}).has_value();
   };
@@ -89,12 +90,13 @@ bool HasGapsBelow(const Row& row, const Row& above) {
 }
 
 // The header among the rows up to `data`, the first that resembles the body.
-std::optional<size_t> FindHeader(std::span<const Row> rows, const Body& body, size_t data) {
+std::optional<size_t> FindHeader(std::span<const Row> rows, const DataRowShape& body, size_t data) {
   std::vector<size_t> candidates;
   for (size_t i = 0; i < data; ++i) {
     const bool units = !candidates.empty() && candidates.back() + 1 == i && IsUnitsRow(rows[i]);
     const bool named = rows[i].Filled() > kNarrow && FindIdColumn(rows[i].cells);
-    if (!named && !candidates.empty() && HasGapsBelow(rows[i], rows[candidates.back()])) continue;
+    if (!named && !candidates.empty() && IsSparseSampleRow(rows[i], rows[candidates.back()]))
+      continue;
     if (!units && (named || body.CouldBeNamedBy(rows[i]))) candidates.push_back(i);
   }
   if (body.filled <= kNarrow) std::ranges::reverse(candidates);
@@ -112,13 +114,13 @@ std::optional<size_t> FindHeader(std::span<const Row> rows, const Body& body, si
   }
   if (!candidates.empty()) return candidates.front();
   if (data == rows.size()) return 0;
-  return IsBare(rows.subspan(data)) ? std::nullopt : std::optional(data);
+  return StartsWithData(rows.subspan(data)) ? std::nullopt : std::optional(data);
 }
 
 }  // namespace
 
 TableHead FindTableHead(std::span<const Row> rows) {
-  const Body body(rows);
+  const DataRowShape body(rows);
   const size_t data =
       std::ranges::find_if(rows, [&](const Row& row) { return body.Resembles(row); }) -
       rows.begin();

@@ -14,7 +14,7 @@ namespace {
 
 // Fewer ids than this may be evenly spaced by chance.
 constexpr size_t kConvincingRun = 8;
-// In nanometres. Wavenumbers start higher still.
+// The shortest plausible wavelength, in nanometres. Wavenumbers start higher still.
 constexpr double kLeastWavelength = 180;
 
 enum class Layout { kSampleRows, kSampleColumns, kImpedanceRows };
@@ -23,9 +23,9 @@ enum class Layout { kSampleRows, kSampleColumns, kImpedanceRows };
 struct Edge {
   std::vector<double> positions;
   size_t cells = 0;
-  // Positions that no id resembles: those with a curve's name or a unit.
+  // The number of positions that carry a curve's name or a unit, and so cannot be ids.
   size_t marked = 0;
-  // Names such as "fat" come before the first position.
+  // Whether names such as "fat" come before the first position.
   bool led_by_names = false;
 
   void Add(std::string_view cell, NumberStyle style) {
@@ -49,13 +49,13 @@ bool SpansDecades(std::span<const double> numbers) {
   return IsLogarithmic(numbers) && most >= 100 * least;
 }
 
-Edge Side(const Table& table, size_t column) {
+Edge ColumnEdge(const Table& table, size_t column) {
   Edge edge;
-  for (const Row& row : table.coming()) edge.Add(row[column], table.style());
+  for (const Row& row : table.lookahead()) edge.Add(row[column], table.style());
   return edge;
 }
 
-Edge Top(std::span<const std::string_view> cells, NumberStyle style) {
+Edge RowEdge(std::span<const std::string_view> cells, NumberStyle style) {
   Edge edge;
   for (const std::string_view cell : cells) {
     if (!cell.empty()) edge.Add(cell, style);
@@ -64,8 +64,8 @@ Edge Top(std::span<const std::string_view> cells, NumberStyle style) {
 }
 
 absl::StatusOr<Layout> LayoutOfBareNumbers(Table& table) {
-  const Edge top = Top(table.coming().front().cells, table.style());
-  const Edge side = Side(table, 0);
+  const Edge top = RowEdge(table.lookahead().front().cells, table.style());
+  const Edge side = ColumnEdge(table, 0);
   if (top.cells == 2) return Layout::kSampleColumns;
   // Sparse samples leave most of the side empty, and a few values can fall in line by chance.
   const bool side_filled = side.Mostly(side.positions.size());
@@ -99,11 +99,12 @@ bool UnlikeIds(std::span<const double> numbers) {
          std::ranges::min(numbers) >= std::max(kLeastWavelength, 20 * step);
 }
 
-// For a header that could itself be positions, as it is when the samples are numbered.
-bool SideOutweighsHeader(const Table& table, const Edge& side) {
+// Whether the positions run down the first column although the header could also be positions, as
+// it can when the samples are numbered.
+bool PositionsRunDownSide(const Table& table, const Edge& side) {
   if (side.Mostly(side.marked)) return true;
   if (!side.Mostly(side.positions.size()) || !IsMonotonic(side.positions)) return false;
-  const Edge top = Top(table.header(), table.style());
+  const Edge top = RowEdge(table.header(), table.style());
   const bool numbered_samples = IsConsecutive(top.positions);
   if (IsAxisLabel(table.header()[0])) return numbered_samples || !IsCounting(side.positions);
   const bool has_fields = !top.positions.empty() && top.cells > top.positions.size() + 1;
@@ -120,7 +121,7 @@ bool SideOutweighsHeader(const Table& table, const Edge& side) {
 absl::StatusOr<Layout> LayoutWithoutPositionsOnTop(const Table& table) {
   const std::span<const std::string_view> header = table.header();
   const size_t axis = std::ranges::find_if(header, IsAxisLabel) - header.begin();
-  const Edge side = Side(table, axis < header.size() ? axis : 0);
+  const Edge side = ColumnEdge(table, axis < header.size() ? axis : 0);
   const std::optional<size_t> id = FindIdColumn(header);
   if (side.Mostly(side.marked)) return Layout::kSampleColumns;
   if (side.Mostly(side.positions.size())) {
@@ -155,7 +156,8 @@ absl::StatusOr<Layout> LayoutOf(Table& table) {
     return NamesImpedance(table.header()) ? Layout::kImpedanceRows
                                           : LayoutWithoutPositionsOnTop(table);
   }
-  return SideOutweighsHeader(table, Side(table, 0)) ? Layout::kSampleColumns : Layout::kSampleRows;
+  return PositionsRunDownSide(table, ColumnEdge(table, 0)) ? Layout::kSampleColumns
+                                                           : Layout::kSampleRows;
 }
 
 }  // namespace

@@ -11,9 +11,11 @@
 namespace curvegp {
 namespace {
 
-absl::Status Unplanned() { return absl::DataLossError("the file changed while it was being read"); }
+absl::Status FileChangedError() {
+  return absl::DataLossError("the file changed while it was being read");
+}
 
-absl::Status Agree(std::string& earlier, const std::string& unit) {
+absl::Status MergeUnit(std::string& earlier, const std::string& unit) {
   if (const auto change = ChangeOfUnit(unit, earlier); !change.ok() || !change->identity()) {
     return InvalidArgument(
         "it is in {} where an earlier sample is in {}, and one table cannot hold both. Convert "
@@ -55,8 +57,8 @@ absl::Status TableWriter::Plan(const Curve& curve) {
   const auto [entry, added] = curve_index_.try_emplace(Folded(curve.name), curves_.size());
   if (added) curves_.push_back({.name = curve.name});
   CurveColumns& columns = curves_[entry->second];
-  CURVEGP_RETURN_IF_ERROR(Agree(columns.units.axis, curve.units.axis));
-  CURVEGP_RETURN_IF_ERROR(Agree(columns.units.values, curve.units.values));
+  CURVEGP_RETURN_IF_ERROR(MergeUnit(columns.units.axis, curve.units.axis));
+  CURVEGP_RETURN_IF_ERROR(MergeUnit(columns.units.values, curve.units.values));
   if (curve.grid == columns.grid) return absl::OkStatus();
   columns.grid = curve.grid;
   const size_t before = columns.positions.size();
@@ -93,14 +95,14 @@ absl::Status TableWriter::Write(const Record& record, CsvWriter& csv) {
   std::vector<const Field*> fields(fields_.size());
   for (const Field& field : record.fields) {
     const auto entry = field_index_.find(Folded(field.column));
-    if (entry == field_index_.end()) return Within(record.origin, Unplanned());
+    if (entry == field_index_.end()) return Within(record.origin, FileChangedError());
     fields[entry->second] = &field;
   }
   const Curve absent;
   std::vector<const Curve*> curves(curves_.size(), &absent);
   for (const Curve& curve : record.sample.curves) {
     const auto entry = curve_index_.find(Folded(curve.name));
-    if (entry == curve_index_.end()) return Within(record.origin, Unplanned());
+    if (entry == curve_index_.end()) return Within(record.origin, FileChangedError());
     curves[entry->second] = &curve;
   }
   csv.Text(record.sample.id);
@@ -117,7 +119,7 @@ absl::Status TableWriter::Write(const Curve& curve, CurveColumns& columns, CsvWr
     columns.grid_columns.clear();
     for (const double position : curve.grid.positions()) {
       const auto entry = columns.column_at.find(position);
-      if (entry == columns.column_at.end()) return Unplanned();
+      if (entry == columns.column_at.end()) return FileChangedError();
       columns.grid_columns.push_back(entry->second);
     }
     columns.grid = curve.grid;

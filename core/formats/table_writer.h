@@ -37,7 +37,7 @@ class TableWriter {
   absl::Status Write(const Curve& curve, CurveColumns& columns, CsvWriter& csv);
 
   std::vector<std::string> fields_;
-  // By folded name.
+  // Maps a case-folded name to its index in `fields_`.
   absl::flat_hash_map<std::string, size_t> field_index_;
   std::vector<CurveColumns> curves_;
   absl::flat_hash_map<std::string, size_t> curve_index_;
