@@ -10,10 +10,11 @@
 namespace curvegp {
 namespace {
 
-// The covariance takes samples times points squared, and uses as many samples as this allows.
+// Estimating the covariance costs samples * points^2 operations. It uses as many samples as this
+// budget allows.
 constexpr Index kMostWork = 5'000'000'000;
 
-// What the distribution's scale divides out.
+// The mean variance of one curve, which the distribution's scale divides out.
 double VarianceOf(const Layout& layout, const CurveDistribution& distribution, size_t curve) {
   return 1 / Rows(distribution.scale, layout.curve_rows(curve)).squaredNorm();
 }
@@ -26,13 +27,15 @@ double ScoreUnit(const Layout& layout, const CurveDistribution& distribution) {
 }
 
 // The share of a curve's variance that the first `count` components leave.
-double ShareLeft(const CurveDistribution& distribution, Span rows, Index count) {
+double UnexplainedShare(const CurveDistribution& distribution, Span rows, Index count) {
   const Vector shares = distribution.variances.cwiseProduct(
       distribution.components.middleCols(rows.first, rows.size).rowwise().squaredNorm());
-  const double left =
+  const double unexplained =
       shares.tail(shares.size() - count).sum() + Rows(distribution.residual, rows).squaredNorm();
-  // The residual is that of held-out curves, so it is more than these curves leave.
-  return distribution.smooths ? left : std::clamp(1 - shares.head(count).sum(), 0.0, left);
+  // The residual was measured on held-out curves, so it overstates what the components leave
+  // unexplained in the fitted curves.
+  return distribution.smooths ? unexplained
+                              : std::clamp(1 - shares.head(count).sum(), 0.0, unexplained);
 }
 
 Matrix ScoresOf(const Layout& layout, const CurveTable& table, Index count) {
@@ -88,11 +91,11 @@ Components ComponentsOf(const Layout& layout, const CurveDistribution& distribut
   for (size_t c = 0; c < layout.axes().size(); ++c) {
     const Axis& axis = layout.axes()[c];
     const Span rows = layout.curve_rows(c);
-    const double left = ShareLeft(distribution, rows, count);
-    total += left;
+    const double unexplained = UnexplainedShare(distribution, rows, count);
+    total += unexplained;
     components.curves.push_back({axis.name(), axis.definition().used,
                                  Rows(distribution.center, rows), Rows(functions, rows),
-                                 left * VarianceOf(layout, distribution, c),
+                                 unexplained * VarianceOf(layout, distribution, c),
                                  axis.definition().logarithmic});
   }
   components.shares = distribution.variances.head(count) / total;

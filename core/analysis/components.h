@@ -12,11 +12,12 @@
 namespace curvegp {
 
 struct ComponentsOptions {
-  // Empty means all.
+  // The names of the curves to analyse. Empty means all.
   std::vector<std::string> curves = {};
-  // At most so many; 0 means as many as give 99% of what all give.
+  // The most components to return. 0 means enough to explain 99% of what all of them explain.
   Index count = 0;
-  // Refuses more samples times points than this: sparse curves can ask for far more than they hold.
+  // The limit on samples times grid points. Sparse curves can take far more memory on a common grid
+  // than their measured values do.
   Index most_cells = Index{1} << 31;
 };
 
@@ -25,7 +26,8 @@ inline constexpr size_t kFewestSamplesForComponents = 3;
 absl::StatusOr<Components> FindComponents(std::span<const Sample> samples,
                                           const ComponentsOptions& options = {});
 
-// Without scores. `count` is as in ComponentsOptions.
+// The components of a distribution that is already fitted, with `scores` left empty. Returns at
+// most `count`, or for 0 enough to explain 99% of what all of them explain.
 Components ComponentsOf(const Layout& layout, const CurveDistribution& distribution, Index count);
 
 }  // namespace curvegp

@@ -1,4 +1,4 @@
-// A number is scored as a curve of one point.
+// Scores predictions of numbers and of curves. A number is treated as a curve of one point.
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -11,8 +11,8 @@
 namespace curvegp {
 namespace {
 
-// By Welford's method.
-struct RunningSpread {
+// A running mean and sum of squared deviations, by Welford's method.
+struct RunningMoments {
   double count = 0;
   double mean = 0;
   double squares = 0;
@@ -32,16 +32,16 @@ Outcome PredictTheMean(double mean, double stddev, Outcome outcome) {
   return outcome;
 }
 
-// About the mean at each position, and the degrees of freedom of that.
+// The references' sum of squares about their mean at each position, and its degrees of freedom.
 std::pair<double, double> SumOfSquares(const std::vector<Outcome>& outcomes) {
-  std::map<std::optional<double>, RunningSpread> spreads;
+  std::map<std::optional<double>, RunningMoments> spreads;
   for (const Outcome& outcome : outcomes) spreads[outcome.position].Add(outcome.reference);
   double squares = 0;
   for (const auto& entry : spreads) squares += entry.second.squares;
   return {squares, static_cast<double>(outcomes.size() - spreads.size())};
 }
 
-Metrics Measure(const std::vector<Outcome>& outcomes, double squares, double degrees) {
+Metrics ComputeMetrics(const std::vector<Outcome>& outcomes, double squares, double degrees) {
   const double count = static_cast<double>(outcomes.size());
   const auto mean_of = [&](const auto& term) {
     double sum = 0;
@@ -60,9 +60,9 @@ Metrics Measure(const std::vector<Outcome>& outcomes, double squares, double deg
           .log_predictive_probability = mean_of([](const Outcome& o) { return o.log_density; })};
 }
 
-class Estimates : public Scorer {
+class RegressionScorer : public Scorer {
  public:
-  explicit Estimates(const Target& test) : test_(test) {}
+  explicit RegressionScorer(const Target& test) : test_(test) {}
 
   absl::Status StartFold(const TargetModel& model, const TargetInfo& info,
                          const Target& training) override {
@@ -71,14 +71,14 @@ class Estimates : public Scorer {
       CURVEGP_ASSIGN_OR_RETURN(axis_, Axis::Create({info.name, info.grid, info.grid,
                                                     IsImpedance(info.name), info.units}));
     }
-    seen_.assign(model.Outputs(), {});
+    by_position_.assign(model.Outputs(), {});
     pooled_ = {};
     for (size_t sample = 0; sample < training.size(); ++sample) {
       if (!training.Known(sample)) continue;
       CURVEGP_ASSIGN_OR_RETURN(const Vector values, References(training, sample));
       for (Index i = 0; i < values.size(); ++i) {
         if (std::isnan(values[i])) continue;
-        seen_[i].Add(values[i]);
+        by_position_[i].Add(values[i]);
         pooled_.Add(values[i]);
       }
     }
@@ -105,10 +105,12 @@ class Estimates : public Scorer {
             test_.name);
       }
       outcomes_.push_back(outcome);
-      // Where the training curves never vary, or are missing, all their points stand in.
-      const RunningSpread& seen = seen_[i].squares > 0 ? seen_[i] : pooled_;
-      baseline_.push_back(PredictTheMean(seen_[i].count > 0 ? seen_[i].mean : pooled_.mean,
-                                         std::sqrt(seen.squares / seen.count), outcome));
+      // At a position where the training curves never vary, or are missing, the baseline uses the
+      // moments pooled over all positions.
+      const RunningMoments& spread = by_position_[i].squares > 0 ? by_position_[i] : pooled_;
+      baseline_.push_back(
+          PredictTheMean(by_position_[i].count > 0 ? by_position_[i].mean : pooled_.mean,
+                         std::sqrt(spread.squares / spread.count), outcome));
     }
     ++samples_;
     return absl::OkStatus();
@@ -121,8 +123,9 @@ class Estimates : public Scorer {
       return InvalidArgument("the test samples need at least two different values of \"{}\"",
                              test_.name);
     }
-    evaluation.targets.push_back({test_.name, samples_, Measure(outcomes_, squares, degrees),
-                                  Measure(baseline_, squares, degrees), std::move(outcomes_)});
+    evaluation.targets.push_back({test_.name, samples_, ComputeMetrics(outcomes_, squares, degrees),
+                                  ComputeMetrics(baseline_, squares, degrees),
+                                  std::move(outcomes_)});
     return absl::OkStatus();
   }
 
@@ -137,17 +140,18 @@ class Estimates : public Scorer {
   std::vector<Outcome> outcomes_;
   std::vector<Outcome> baseline_;
 
-  // Of this fold. The spreads are of its training references: at each position, and at all.
+  // The state of the current fold. The moments are those of its training references, at each
+  // position and pooled over all positions.
   const TargetModel* model_ = nullptr;
   std::optional<Axis> axis_;
-  std::vector<RunningSpread> seen_;
-  RunningSpread pooled_;
+  std::vector<RunningMoments> by_position_;
+  RunningMoments pooled_;
 };
 
 }  // namespace
 
 std::unique_ptr<Scorer> EstimateScorer(const Target& test) {
-  return std::make_unique<Estimates>(test);
+  return std::make_unique<RegressionScorer>(test);
 }
 
 }  // namespace curvegp

@@ -10,7 +10,8 @@
 
 namespace curvegp {
 
-// Of a curve, over all its measured points. R2 and RPD then compare with the mean curve.
+// For a curve, these are taken over all its measured points, and R2 and RPD compare with the mean
+// curve.
 struct Metrics {
   double rmse = 0;
   // The mean of prediction minus reference.
@@ -32,11 +33,11 @@ struct ClassMetrics {
   double log_predictive_probability = 0;
 };
 
-// One sample's turn as a test.
+// Identifies one test of one held-out sample.
 struct Trial {
-  // Its place among the samples that were tested.
+  // The sample's index among those that were tested.
   size_t sample = 0;
-  // From 1.
+  // The fold that tested it, counted from 1.
   int fold = 1;
   bool outlier = false;
 };
@@ -45,7 +46,7 @@ struct Outcome : Trial {
   double reference = 0;
   Estimate estimate = {};
   double log_density = 0;
-  // Of a curve's point.
+  // The position of this point, if the target is a curve.
   std::optional<double> position = {};
 };
 
@@ -57,12 +58,12 @@ struct LabelOutcome : Trial {
   double reference_probability = 0;
 };
 
-// Of a number or a curve.
+// The results for a target that is a number or a curve.
 struct TargetEvaluation {
   std::string name;
   size_t samples = 0;
   Metrics model;
-  // Of a Gaussian with the training targets' mean and variance.
+  // The metrics of always predicting a Gaussian with the training targets' mean and variance.
   Metrics baseline;
   // In the order of the samples.
   std::vector<Outcome> outcomes;
@@ -73,9 +74,9 @@ struct ClassEvaluation {
   size_t samples = 0;
   std::vector<std::string> classes;
   ClassMetrics model;
-  // Of the classes' shares of the training samples.
+  // The metrics of always predicting the class frequencies of the training samples.
   ClassMetrics baseline;
-  // Counts, by reference and then by label.
+  // confusion[reference][label] counts the samples of class `reference` that were given `label`.
   std::vector<std::vector<size_t>> confusion;
   // In the order of the samples.
   std::vector<LabelOutcome> outcomes;
@@ -83,7 +84,7 @@ struct ClassEvaluation {
 
 struct Evaluation {
   int folds = 1;
-  // One of these is empty.
+  // A model predicts either classes or numbers and curves, so one of these two lists is empty.
   std::vector<TargetEvaluation> targets = {};
   std::vector<ClassEvaluation> classifiers = {};
   std::vector<std::string> notes = {};

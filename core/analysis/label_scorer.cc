@@ -8,7 +8,7 @@
 namespace curvegp {
 namespace {
 
-ClassMetrics Measure(const std::vector<LabelOutcome>& outcomes) {
+ClassMetrics ComputeMetrics(const std::vector<LabelOutcome>& outcomes) {
   const double share = 1 / static_cast<double>(outcomes.size());
   ClassMetrics metrics;
   double wrong = 0;
@@ -25,20 +25,20 @@ ClassMetrics Measure(const std::vector<LabelOutcome>& outcomes) {
   return metrics;
 }
 
-class Labelled : public Scorer {
+class ClassificationScorer : public Scorer {
  public:
-  explicit Labelled(const Target& test) : test_(test), classes_(test.classes) {}
+  explicit ClassificationScorer(const Target& test) : test_(test), classes_(test.classes) {}
 
   absl::Status StartFold(const TargetModel&, const TargetInfo& info,
                          const Target& training) override {
-    places_.clear();
-    for (const std::string& label : info.classes) places_.push_back(PlaceOf(label));
+    class_indices_.clear();
+    for (const std::string& label : info.classes) class_indices_.push_back(FindOrAddClass(label));
     Vector counts = Vector::Zero(std::ssize(training.classes));
     for (const std::optional<double>& value : training.values) {
       if (value) ++counts[static_cast<Index>(*value)];
     }
-    shares_ =
-        Vector::NullaryExpr(std::ssize(places_),
+    class_frequencies_ =
+        Vector::NullaryExpr(std::ssize(class_indices_),
                             [&](Index c) {
                               return counts[std::ranges::find(training.classes, info.classes[c]) -
                                             training.classes.begin()];
@@ -51,8 +51,8 @@ class Labelled : public Scorer {
     const double reference = test_.values[trial.sample].value_or(NAN);
     CURVEGP_RETURN_IF_ERROR(CheckClass(test_, reference));
     if (!latents.mean.allFinite()) return InvalidArgument("its curve is far from the others");
-    outcomes_.push_back(Judge(trial, static_cast<size_t>(reference), latents.mean.col(0)));
-    baseline_.push_back(Judge(trial, static_cast<size_t>(reference), shares_));
+    outcomes_.push_back(MakeOutcome(trial, static_cast<size_t>(reference), latents.mean.col(0)));
+    baseline_.push_back(MakeOutcome(trial, static_cast<size_t>(reference), class_frequencies_));
     return absl::OkStatus();
   }
 
@@ -61,40 +61,44 @@ class Labelled : public Scorer {
     std::ranges::sort(outcomes_, {}, &LabelOutcome::sample);
     std::vector confusion(classes_.size(), std::vector<size_t>(classes_.size()));
     for (const LabelOutcome& outcome : outcomes_) ++confusion[outcome.reference][outcome.label];
-    evaluation.classifiers.push_back({test_.name, outcomes_.size(), classes_, Measure(outcomes_),
-                                      Measure(baseline_), std::move(confusion),
-                                      std::move(outcomes_)});
+    evaluation.classifiers.push_back({test_.name, outcomes_.size(), classes_,
+                                      ComputeMetrics(outcomes_), ComputeMetrics(baseline_),
+                                      std::move(confusion), std::move(outcomes_)});
     return absl::OkStatus();
   }
 
  private:
-  size_t PlaceOf(const std::string& label) {
+  size_t FindOrAddClass(const std::string& label) {
     const size_t place = std::ranges::find(classes_, label) - classes_.begin();
     if (place == classes_.size()) classes_.push_back(label);
     return place;
   }
 
-  LabelOutcome Judge(const Trial& trial, size_t reference, const VectorView& probabilities) const {
+  LabelOutcome MakeOutcome(const Trial& trial, size_t reference,
+                           const VectorView& probabilities) const {
     Index best = 0;
     const double probability = probabilities.maxCoeff(&best);
-    const Index own = std::ranges::find(places_, reference) - places_.begin();
-    return {trial, reference, places_[best], probability,
+    const Index own = std::ranges::find(class_indices_, reference) - class_indices_.begin();
+    return {trial, reference, class_indices_[best], probability,
             own < probabilities.size() ? probabilities[own] : 0};
   }
 
   const Target& test_;
-  // The test's, and then any that only training had.
+  // The classes of the test data, followed by any that only the training data had.
   std::vector<std::string> classes_;
   std::vector<LabelOutcome> outcomes_;
   std::vector<LabelOutcome> baseline_;
 
-  // For each class of this fold's model: its place in `classes_`, and its share of the training.
-  std::vector<size_t> places_;
-  Vector shares_;
+  // For each class of this fold's model: its index in `classes_`, and its frequency among the
+  // training samples.
+  std::vector<size_t> class_indices_;
+  Vector class_frequencies_;
 };
 
 }  // namespace
 
-std::unique_ptr<Scorer> LabelScorer(const Target& test) { return std::make_unique<Labelled>(test); }
+std::unique_ptr<Scorer> LabelScorer(const Target& test) {
+  return std::make_unique<ClassificationScorer>(test);
+}
 
 }  // namespace curvegp

@@ -9,36 +9,39 @@
 namespace curvegp {
 namespace {
 
-// Adds to `gains` the variance that each measurement would remove. A column of `loadings` is a
-// row's response to the scores, over its noise.
+// Adds to `gains` the variance of the target that each candidate would remove. Column r of
+// `loadings` is the derivative of point r with respect to the scores, divided by the standard
+// deviation of that point's residual.
 void AddGains(const Linearization& linear, const Matrix& loadings,
-              const std::vector<Measurement>& open, Vector& gains) {
-  const Matrix seen = linear.root.transpose() * loadings;
-  const Matrix told = linear.slopes * seen;
+              const std::vector<Measurement>& candidates, Vector& gains) {
+  const Matrix whitened = linear.root.transpose() * loadings;
+  const Matrix covariances = linear.slopes * whitened;
   for (Index i = 0; i < gains.size(); ++i) {
-    const Index first = open[i].front();
-    const Index second = open[i].back();
-    const double variance = 1 + seen.col(first).squaredNorm();
-    gains[i] += told.col(first).squaredNorm() / variance;
+    const Index first = candidates[i].front();
+    const Index second = candidates[i].back();
+    const double variance = 1 + whitened.col(first).squaredNorm();
+    gains[i] += covariances.col(first).squaredNorm() / variance;
     if (second == first) continue;
-    const double overlap = seen.col(first).dot(seen.col(second)) / variance;
-    gains[i] +=
-        (told.col(second) - overlap * told.col(first)).squaredNorm() /
-        (1 + overlap * overlap + (seen.col(second) - overlap * seen.col(first)).squaredNorm());
+    const double overlap = whitened.col(first).dot(whitened.col(second)) / variance;
+    gains[i] += (covariances.col(second) - overlap * covariances.col(first)).squaredNorm() /
+                (1 + overlap * overlap +
+                 (whitened.col(second) - overlap * whitened.col(first)).squaredNorm());
   }
 }
 
-// Potter's square-root update, which keeps the covariance positive however exact the reading.
-void Learn(const VectorView& loading, Linearization& linear) {
-  const Vector seen = linear.root.transpose() * loading;
-  const double stddev = std::sqrt(1 + seen.squaredNorm());
-  const Matrix shrink = Matrix::Identity(seen.size(), seen.size()) -
-                        seen * seen.transpose() / (stddev * (1 + stddev));
+// Conditions on one reading by Potter's square-root update, which keeps the covariance positive
+// definite however exact the reading.
+void ConditionOnReading(const VectorView& loading, Linearization& linear) {
+  const Vector whitened = linear.root.transpose() * loading;
+  const double stddev = std::sqrt(1 + whitened.squaredNorm());
+  const Matrix shrink = Matrix::Identity(whitened.size(), whitened.size()) -
+                        whitened * whitened.transpose() / (stddev * (1 + stddev));
   linear.root *= shrink;
   linear.slopes *= shrink;
 }
 
-// No more rows than columns, with the same sums of squares.
+// A matrix with the same slopes^T slopes but no more rows than columns. It gives the same gains for
+// less work when the target has many outputs.
 Matrix Compressed(const Matrix& slopes) {
   if (slopes.rows() <= slopes.cols()) return slopes;
   const Eigenpairs pairs = LeadingEigenpairs(GramOfColumns(slopes), slopes.cols(), 0);
@@ -47,41 +50,46 @@ Matrix Compressed(const Matrix& slopes) {
 
 }  // namespace
 
-std::vector<Measurement> OpenMeasurements(const Layout& layout, const Readings& measured) {
+std::vector<Measurement> CandidateMeasurements(const Layout& layout, const Readings& measured) {
   std::vector<bool> known(layout.points());
   for (const Reading& reading : measured) known[reading.row] = true;
-  std::vector<Measurement> open;
+  std::vector<Measurement> candidates;
   std::map<double, size_t> at_frequency;
   for (size_t c = 0; c < layout.axes().size(); ++c) {
     const Axis& axis = layout.axes()[c];
     for (Index i = 0; i < axis.size(); ++i) {
       const Index row = layout.curve_rows(c).first + i;
       if (known[row]) continue;
-      size_t place = open.size();
+      size_t place = candidates.size();
       if (IsImpedance(axis.name())) {
         place = at_frequency.try_emplace(axis.definition().used[i], place).first->second;
       }
-      (place == open.size() ? open.emplace_back() : open[place]).push_back(row);
+      (place == candidates.size() ? candidates.emplace_back() : candidates[place]).push_back(row);
     }
   }
-  return open;
+  return candidates;
 }
 
-std::vector<Measurement> Rank(const CurveDistribution& distribution, std::vector<Measurement> open,
-                              std::vector<Linearization> cases, Index count) {
+std::vector<Measurement> RankByVarianceReduction(const CurveDistribution& distribution,
+                                                 std::vector<Measurement> candidates,
+                                                 std::vector<Linearization> linearizations,
+                                                 Index count) {
   const Matrix loadings =
       distribution.components * distribution.residual.cwiseInverse().asDiagonal();
-  for (Linearization& linear : cases) linear.slopes = Compressed(linear.slopes);
+  for (Linearization& linear : linearizations) linear.slopes = Compressed(linear.slopes);
   std::vector<Measurement> ranked;
-  while (std::ssize(ranked) < count && !open.empty()) {
-    Vector gains = Vector::Zero(std::ssize(open));
-    for (const Linearization& linear : cases) AddGains(linear, loadings, open, gains);
-    const auto best = open.begin() + (std::max_element(gains.begin(), gains.end()) - gains.begin());
+  while (std::ssize(ranked) < count && !candidates.empty()) {
+    Vector gains = Vector::Zero(std::ssize(candidates));
+    for (const Linearization& linear : linearizations) {
+      AddGains(linear, loadings, candidates, gains);
+    }
+    const auto best =
+        candidates.begin() + (std::max_element(gains.begin(), gains.end()) - gains.begin());
     for (const Index row : *best) {
-      for (Linearization& linear : cases) Learn(loadings.col(row), linear);
+      for (Linearization& linear : linearizations) ConditionOnReading(loadings.col(row), linear);
     }
     ranked.push_back(*best);
-    open.erase(best);
+    candidates.erase(best);
   }
   return ranked;
 }

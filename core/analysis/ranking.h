@@ -7,22 +7,25 @@
 
 namespace curvegp {
 
-// One curve that a sample could have, near which the target is taken to be linear in the scores.
-// The scores are uncertain by `root` times standard normals, and the target's outputs by `slopes`
-// times the same normals.
+// The target, linearised in the principal component scores about one imputation of a sample's
+// curves. For a standard normal vector z, the scores deviate by `root` z and the target's outputs
+// by `slopes` z.
 struct Linearization {
   Matrix root;
   Matrix slopes;
 };
 
-// The rows that one measurement reads.
+// The layout rows that one measurement reads: one, or two for the parts of an impedance.
 using Measurement = std::vector<Index>;
 
 // Every position that `measured` lacks, where re and im at one frequency are one measurement.
-std::vector<Measurement> OpenMeasurements(const Layout& layout, const Readings& measured);
+std::vector<Measurement> CandidateMeasurements(const Layout& layout, const Readings& measured);
 
-// Up to `count` of `open`, each the best once those before it are known, summed over `cases`.
-std::vector<Measurement> Rank(const CurveDistribution& distribution, std::vector<Measurement> open,
-                              std::vector<Linearization> cases, Index count);
+// Greedily picks up to `count` of `candidates`. Each removes the most variance, summed over
+// `linearizations`, given those picked before it.
+std::vector<Measurement> RankByVarianceReduction(const CurveDistribution& distribution,
+                                                 std::vector<Measurement> candidates,
+                                                 std::vector<Linearization> linearizations,
+                                                 Index count);
 
 }  // namespace curvegp

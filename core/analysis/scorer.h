@@ -19,11 +19,12 @@ class Scorer {
   // `latents` has one column, for a sample whose reference is known.
   virtual absl::Status Add(const Trial& trial, const LatentMoments& latents) = 0;
 
-  // Appends to the list of its kind.
+  // Appends the target's results to `evaluation.targets` or, for classes, `evaluation.classifiers`.
   virtual absl::Status Conclude(Evaluation& evaluation) = 0;
 };
 
-// For numbers and curves, and for classes. They keep a reference to `test`.
+// EstimateScorer scores numbers and curves, and LabelScorer scores classes. Both keep a reference
+// to `test`.
 std::unique_ptr<Scorer> EstimateScorer(const Target& test);
 std::unique_ptr<Scorer> LabelScorer(const Target& test);
 

@@ -12,17 +12,20 @@
 namespace curvegp {
 namespace {
 
-// Pairs of curves that the sample could have: as many as the multiplications allow.
+// The simulation uses as many antithetic pairs of imputed curves as a budget of kMostCost
+// multiplications allows, within these bounds.
 constexpr Index kFewestPairs = 2;
 constexpr Index kMostPairs = 24;
 constexpr size_t kMostCost = 20'000'000'000;
-// The imputations from which each rehearsed prediction's error is taken.
-constexpr Index kRehearsalPairs = 8;
-// Of a standard deviation: wide enough to pass over wiggles that no few measurements could resolve.
+// The antithetic pairs of imputations that estimate the error of each simulated prediction.
+constexpr Index kInnerPairs = 8;
+// The finite-difference step, in standard deviations of the scores. It is wide enough to smooth
+// over wiggles that a few measurements could not resolve.
 constexpr double kSecantStep = 0.5;
 
-// Without the suspects, of which one can outweigh all other held-out errors.
-double TrustedSquaredError(const TargetInfo& info) {
+// The held-out mean squared error, without the samples whose reference value is suspect: one of
+// those can outweigh all the other errors.
+double HeldOutMseWithoutSuspects(const TargetInfo& info) {
   double sum = 0;
   double count = 0;
   for (const HeldOutSample& sample : info.held_out) {
@@ -33,36 +36,38 @@ double TrustedSquaredError(const TargetInfo& info) {
   return count > 0 ? sum / count : std::pow(info.held_out_rmse, 2);
 }
 
-// Tries measurements on curves that one sample could have.
-class Rehearsal {
+// Estimates by Monte Carlo the prediction error that further measurements would leave. Each
+// imputation of the sample's curves in turn plays the true curves, and is measured.
+class MeasurementSimulator {
  public:
   // Empty `covariates` are taken from the most similar training example.
-  Rehearsal(const ModelParts& parts, size_t target, Readings measured, const Vector& covariates,
-            Index pairs)
+  MeasurementSimulator(const ModelParts& parts, size_t target, Readings measured,
+                       const Vector& covariates, Index pairs)
       : parts_(parts),
         target_(parts.targets[target]),
         measured_(std::move(measured)),
         completion_(parts.distribution, parts.layout, measured_) {
-    cases_ = WithCovariates(completion_.Imputations(pairs),
-                            Vector::Zero(parts.layout.covariate_rows().size));
-    for (auto column : cases_.colwise()) {
+    imputations_ = WithCovariates(completion_.Imputations(pairs),
+                                  Vector::Zero(parts.layout.covariate_rows().size));
+    for (auto column : imputations_.colwise()) {
       Rows(column, parts.layout.covariate_rows()) =
-          covariates.size() > 0 ? covariates : LikelyCovariates(column);
+          covariates.size() > 0 ? covariates : NearestExampleCovariates(column);
     }
     // The held-out error is the better figure, unless the training curves had gaps too.
-    floor_ = target_.output()
-                 ? std::min(TrustedSquaredError(parts.info.targets[target]), StatedVariance())
-                 : 0;
+    irreducible_mse_ = target_.output()
+                           ? std::min(HeldOutMseWithoutSuspects(parts.info.targets[target]),
+                                      MeanPredictiveVariance())
+                           : 0;
   }
 
   std::vector<Linearization> Linearize() const {
     const CurveDistribution& distribution = parts_.distribution;
-    const Index pairs = cases_.cols() / 2;
+    const Index pairs = imputations_.cols() / 2;
     const Index count = distribution.variances.size();
     std::vector<Linearization> linear;
-    for (Index j = 0; j < cases_.cols(); ++j) {
+    for (Index j = 0; j < imputations_.cols(); ++j) {
       const Matrix& root = completion_.ClusterOf(j % pairs, pairs).root;
-      Matrix moved = cases_.col(j).replicate(1, count + 1);
+      Matrix moved = imputations_.col(j).replicate(1, count + 1);
       moved.topLeftCorner(parts_.layout.points(), count) +=
           (kSecantStep * distribution.scale.cwiseInverse()).asDiagonal() *
           (distribution.components.transpose() * root);
@@ -72,26 +77,26 @@ class Rehearsal {
     return linear;
   }
 
-  // Once `rows` are measured too.
+  // The expected error once the points at `rows` have been measured too.
   double ExpectedError(const std::vector<Index>& rows) const {
     double loss = 0;
-    for (Index j = 0; j < cases_.cols(); ++j) {
-      const Completion completion(parts_.distribution, parts_.layout, ReadingsOf(j, rows));
-      const Vector covariates = Rows(cases_, parts_.layout.covariate_rows()).col(j);
-      loss += Loss(Means(WithCovariates(completion.Imputations(kRehearsalPairs, j), covariates)));
+    for (Index j = 0; j < imputations_.cols(); ++j) {
+      const Completion completion(parts_.distribution, parts_.layout, SimulateReadings(j, rows));
+      const Vector covariates = Rows(imputations_, parts_.layout.covariate_rows()).col(j);
+      loss += Loss(Means(WithCovariates(completion.Imputations(kInnerPairs, j), covariates)));
     }
     return Error(loss);
   }
 
   double CompleteError() const {
-    const Matrix means = Means(cases_);
+    const Matrix means = Means(imputations_);
     double loss = 0;
     for (const auto column : means.colwise()) loss += Loss(column);
     return Error(loss);
   }
 
  private:
-  Vector LikelyCovariates(const VectorView& inputs) const {
+  Vector NearestExampleCovariates(const VectorView& inputs) const {
     const Index points = parts_.layout.points();
     Index nearest = 0;
     (parts_.distribution.scale.asDiagonal() *
@@ -104,30 +109,31 @@ class Rehearsal {
 
   Matrix Means(const Matrix& inputs) const { return target_.Medians(parts_.layout, inputs); }
 
-  double StatedVariance() const {
-    const LatentMoments latents = target_.Predict(parts_.layout, cases_);
-    Prediction stated;
-    for (Index j = 0; j < cases_.cols(); ++j) target_.Summarize(latents, j, 0, stated);
-    for (const CurveEstimate& curve : stated.curves) {
-      stated.estimates.insert(stated.estimates.end(), curve.begin(), curve.end());
+  double MeanPredictiveVariance() const {
+    const LatentMoments latents = target_.Predict(parts_.layout, imputations_);
+    Prediction prediction;
+    for (Index j = 0; j < imputations_.cols(); ++j) target_.Summarize(latents, j, 0, prediction);
+    for (const CurveEstimate& curve : prediction.curves) {
+      prediction.estimates.insert(prediction.estimates.end(), curve.begin(), curve.end());
     }
     double sum = 0;
-    for (const Estimate& estimate : stated.estimates) sum += std::pow(estimate.stddev, 2);
-    return sum / static_cast<double>(stated.estimates.size());
+    for (const Estimate& estimate : prediction.estimates) sum += std::pow(estimate.stddev, 2);
+    return sum / static_cast<double>(prediction.estimates.size());
   }
 
-  // Of answering with the average of `means`.
+  // The expected loss of predicting the average of the columns of `means`: the squared error or,
+  // for classes, the probability of a wrong label.
   double Loss(const Matrix& means) const {
-    return target_.output() ? floor_ + RowVariances(means).mean()
+    return target_.output() ? irreducible_mse_ + RowVariances(means).mean()
                             : 1 - means.rowwise().mean().maxCoeff();
   }
 
   double Error(double summed_loss) const {
-    const double loss = summed_loss / static_cast<double>(cases_.cols());
+    const double loss = summed_loss / static_cast<double>(imputations_.cols());
     return target_.output() ? std::sqrt(loss) : loss;
   }
 
-  Readings ReadingsOf(Index which, const std::vector<Index>& rows) const {
+  Readings SimulateReadings(Index which, const std::vector<Index>& rows) const {
     const CurveDistribution& distribution = parts_.distribution;
     std::mt19937_64 engine(which);
     std::normal_distribution<double> normal;
@@ -137,7 +143,7 @@ class Rehearsal {
           distribution.smooths ? distribution.residual[row] / distribution.scale[row] : 0;
       const auto [axis, point] = parts_.layout.PointAt(row);
       readings.push_back(
-          {row, axis.coordinates()[point], cases_(row, which) + noise * normal(engine)});
+          {row, axis.coordinates()[point], imputations_(row, which) + noise * normal(engine)});
     }
     std::ranges::stable_sort(readings, {}, &Reading::row);
     return readings;
@@ -147,32 +153,33 @@ class Rehearsal {
   const TargetModel& target_;
   Readings measured_;
   Completion completion_;
-  // Whole columns of inputs.
-  Matrix cases_;
+  // Complete model inputs, with a column per imputation.
+  Matrix imputations_;
   // The mean squared error that is left when the curves are known.
-  double floor_;
+  double irreducible_mse_;
 };
 
-struct Known {
+struct MeasuredInputs {
   Readings readings = {};
   Vector covariates = {};
   bool complete = false;
 };
 
-absl::StatusOr<Known> Read(const Layout& layout, const std::optional<Sample>& sample) {
-  Known known;
-  if (!sample) return known;
+absl::StatusOr<MeasuredInputs> ReadMeasured(const Layout& layout,
+                                            const std::optional<Sample>& sample) {
+  MeasuredInputs inputs;
+  if (!sample) return inputs;
   Vector column(layout.size());
-  CURVEGP_ASSIGN_OR_RETURN(known.complete, layout.Read(*sample, column));
-  known.covariates = Rows(column, layout.covariate_rows());
+  CURVEGP_ASSIGN_OR_RETURN(inputs.complete, layout.Read(*sample, column));
+  inputs.covariates = Rows(column, layout.covariate_rows());
   if (std::ranges::all_of(sample->curves, [](const Curve& c) { return c.values.empty(); }))
-    return known;
-  CURVEGP_ASSIGN_OR_RETURN(known.readings, layout.ReadingsOf(*sample));
-  return known;
+    return inputs;
+  CURVEGP_ASSIGN_OR_RETURN(inputs.readings, layout.ReadingsOf(*sample));
+  return inputs;
 }
 
 Index AffordablePairs(const Model& model, int steps) {
-  const size_t predictions = 2 * (Completion::kPairs + 2 * kRehearsalPairs * (steps + 1));
+  const size_t predictions = 2 * (Completion::kPairs + 2 * kInnerPairs * (steps + 1));
   return std::clamp(static_cast<Index>(kMostCost / predictions / (model.PredictionCost() + 1)),
                     kFewestPairs, kMostPairs);
 }
@@ -197,24 +204,24 @@ absl::StatusOr<Suggestions> Suggest(const Model& model, const SuggestionQuery& q
   }
   const ModelParts& parts = model.parts();
   CURVEGP_ASSIGN_OR_RETURN(const size_t target, model.FindTarget(query.target));
-  CURVEGP_ASSIGN_OR_RETURN(const Known known, Read(parts.layout, query.measured));
-  const Rehearsal rehearsal(parts, target, known.readings, known.covariates,
-                            AffordablePairs(model, query.count));
+  CURVEGP_ASSIGN_OR_RETURN(const MeasuredInputs inputs, ReadMeasured(parts.layout, query.measured));
+  const MeasurementSimulator simulator(parts, target, inputs.readings, inputs.covariates,
+                                       AffordablePairs(model, query.count));
   Suggestions found{.target = parts.info.targets[target].name,
-                    .current_error = rehearsal.ExpectedError({})};
+                    .current_error = simulator.ExpectedError({})};
   if (!std::isfinite(found.current_error)) return OverflowError();
-  // More knowledge never raises the expected error, though a finite rehearsal may say so.
-  found.complete_error = std::min(found.current_error, rehearsal.CompleteError());
-  if (known.complete) return found;
+  // More measurements never raise the expected error, though Monte Carlo noise may suggest so.
+  found.complete_error = std::min(found.current_error, simulator.CompleteError());
+  if (inputs.complete) return found;
 
   std::vector<Index> rows;
   double error = found.current_error;
-  for (const Measurement& next :
-       Rank(parts.distribution, OpenMeasurements(parts.layout, known.readings),
-            rehearsal.Linearize(), query.count)) {
+  for (const Measurement& next : RankByVarianceReduction(
+           parts.distribution, CandidateMeasurements(parts.layout, inputs.readings),
+           simulator.Linearize(), query.count)) {
     CURVEGP_RETURN_IF_ERROR(CheckCancelled(cancelled));
     rows.insert(rows.end(), next.begin(), next.end());
-    error = std::clamp(rehearsal.ExpectedError(rows), found.complete_error, error);
+    error = std::clamp(simulator.ExpectedError(rows), found.complete_error, error);
     found.steps.push_back(Describe(parts.layout, next, error));
   }
   return found;

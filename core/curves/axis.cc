@@ -37,8 +37,8 @@ absl::StatusOr<Axis> Axis::Create(Definition definition) {
   if (!(axis.coordinates_.tail(steps).array() > axis.coordinates_.head(steps).array()).all()) {
     return InvalidArgument("its grid positions are too close to tell apart");
   }
-  axis.Divide(ranks);
-  axis.Weigh();
+  axis.FindSegments(ranks);
+  axis.SetTrapezoidWeights();
   return axis;
 }
 
@@ -49,7 +49,7 @@ double Axis::Coordinate(double position) const {
                                  : (position - first) / (last - first);
 }
 
-void Axis::Divide(const std::vector<Index>& listed_ranks) {
+void Axis::FindSegments(const std::vector<Index>& listed_ranks) {
   const auto step_before = [&](Index i) { return coordinates_[i] - coordinates_[i - 1]; };
   for (Index i = 0; i < size(); ++i) {
     const bool excluded = i > 0 && listed_ranks[i] != listed_ranks[i - 1] + 1;
@@ -60,7 +60,7 @@ void Axis::Divide(const std::vector<Index>& listed_ranks) {
   }
 }
 
-void Axis::Weigh() {
+void Axis::SetTrapezoidWeights() {
   weights_.setZero(size());
   for (const auto [first, count] : segments_) {
     // A lone point would otherwise count for nothing.

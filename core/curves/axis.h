@@ -20,7 +20,8 @@ class Axis {
  public:
   struct Definition {
     std::string name = {};
-    // In the training data's order. Curves that come without a grid follow it.
+    // The full grid, in the training data's order. A curve without a grid is taken to be on this
+    // one.
     Grid listed = {};
     // The ascending part of `listed` that is read.
     Grid used = {};
@@ -48,8 +49,8 @@ class Axis {
  private:
   explicit Axis(Definition definition) : definition_(std::move(definition)) {}
 
-  void Divide(const std::vector<Index>& listed_ranks);
-  void Weigh();
+  void FindSegments(const std::vector<Index>& listed_ranks);
+  void SetTrapezoidWeights();
 
   Definition definition_;
   Vector coordinates_;

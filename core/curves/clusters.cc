@@ -28,7 +28,7 @@ Matrix Deviations(const Matrix& scores, const Members& members) {
   return scores(Eigen::all, members).colwise() - MeanOf(scores, members);
 }
 
-// One step of k-means. A cluster that is left empty goes.
+// The assignment step of k-means. A cluster that is left empty is dropped.
 std::vector<Members> Reassign(const Matrix& scores, const Matrix& means) {
   std::vector<Members> clusters(means.cols());
   for (Index i = 0; i < scores.cols(); ++i) {

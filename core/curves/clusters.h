@@ -11,7 +11,7 @@ namespace curvegp {
 // few points say more about the rest. With few samples it is one Gaussian.
 std::vector<CurveDistribution::Cluster> FindClusters(const Matrix& scores, const Vector& variances);
 
-// The one Gaussian of all scores.
+// A single zero-mean Gaussian for all the scores, with these `variances`.
 CurveDistribution::Cluster OverallCluster(const Vector& variances);
 
 }  // namespace curvegp

@@ -11,23 +11,23 @@
 namespace curvegp {
 namespace {
 
-// The grids of so many samples, spread over all, stand for the rest.
+// At most this many grids, evenly spaced among the samples, are examined.
 constexpr size_t kMostGrids = 2000;
 constexpr size_t kFewestReaching = 3;
 
-struct Measured {
+struct SampleCurve {
   const Sample* sample;
   const Curve* curve;
 };
 
-absl::Status AboutSample(const Sample& sample, const std::string& name,
-                         const absl::Status& status) {
+absl::Status WithinSample(const Sample& sample, const std::string& name,
+                          const absl::Status& status) {
   return Within(fmt::format("sample \"{}\", {}", sample.id, CurveLabel(name)), status);
 }
 
-absl::StatusOr<std::vector<Measured>> FindAll(std::span<const Sample* const> samples,
-                                              const std::string& name, bool alone) {
-  std::vector<Measured> found;
+absl::StatusOr<std::vector<SampleCurve>> FindAll(std::span<const Sample* const> samples,
+                                                 const std::string& name, bool alone) {
+  std::vector<SampleCurve> found;
   absl::Status if_none = InvalidArgument("{} has no grid or no values", CurveLabel(name));
   for (const Sample* sample : samples) {
     const absl::StatusOr<const Curve*> curve = FindCurve(*sample, name, alone);
@@ -41,9 +41,9 @@ absl::StatusOr<std::vector<Measured>> FindAll(std::span<const Sample* const> sam
   return found;
 }
 
-Units CommonUnits(std::span<const Measured> curves) {
+Units CommonUnits(std::span<const SampleCurve> curves) {
   std::map<std::pair<std::string, std::string>, int> counts;
-  for (const Measured& one : curves) ++counts[{one.curve->units.axis, one.curve->units.values}];
+  for (const SampleCurve& one : curves) ++counts[{one.curve->units.axis, one.curve->units.values}];
   const auto& [axis, values] =
       std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first;
   return {axis, values};
@@ -58,8 +58,8 @@ absl::StatusOr<Grid> GridIn(const Curve& curve, const std::string& unit, bool lo
   return grid;
 }
 
-absl::StatusOr<std::vector<Grid>> SomeGrids(std::span<const Measured> curves, const Units& units,
-                                            const std::string& name) {
+absl::StatusOr<std::vector<Grid>> SubsampleGrids(std::span<const SampleCurve> curves,
+                                                 const Units& units, const std::string& name) {
   std::vector<Grid> grids;
   const size_t count = std::min(curves.size(), kMostGrids);
   const Curve* last = nullptr;
@@ -67,15 +67,16 @@ absl::StatusOr<std::vector<Grid>> SomeGrids(std::span<const Measured> curves, co
     const auto [sample, curve] = curves[i * curves.size() / count];
     const bool same = last && curve->grid == last->grid && curve->units == last->units;
     absl::StatusOr<Grid> grid = same ? grids.back() : GridIn(*curve, units.axis, IsImpedance(name));
-    if (!grid.ok()) return AboutSample(*sample, name, grid.status());
+    if (!grid.ok()) return WithinSample(*sample, name, grid.status());
     grids.push_back(*std::move(grid));
     last = curve;
   }
   return grids;
 }
 
-// What enough of `grids` reach to show how curves vary there, and some part of each.
-Range Reached(std::span<const Grid> grids) {
+// The range that at least kFewestReaching of `grids` reach, or half of them if that is fewer, so
+// that the curves' variation there can be estimated. It is widened to touch every grid.
+Range CoveredRange(std::span<const Grid> grids) {
   std::vector<double> lows;
   std::vector<double> highs;
   for (const Grid& grid : grids) {
@@ -112,9 +113,9 @@ bool RangeFilter::Passes(const std::string& curve, double position) const {
 absl::StatusOr<CommonAxis> ChooseAxis(std::span<const Sample* const> samples,
                                       const std::string& name, bool alone,
                                       const RangeFilter& filter) {
-  CURVEGP_ASSIGN_OR_RETURN(const std::vector<Measured> curves, FindAll(samples, name, alone));
+  CURVEGP_ASSIGN_OR_RETURN(const std::vector<SampleCurve> curves, FindAll(samples, name, alone));
   const Units units = CommonUnits(curves);
-  CURVEGP_ASSIGN_OR_RETURN(const std::vector<Grid> grids, SomeGrids(curves, units, name));
+  CURVEGP_ASSIGN_OR_RETURN(const std::vector<Grid> grids, SubsampleGrids(curves, units, name));
   const Grid listed = CommonGrid(grids, IsImpedance(name));
 
   std::vector<double> used;
@@ -127,7 +128,7 @@ absl::StatusOr<CommonAxis> ChooseAxis(std::span<const Sample* const> samples,
     return InvalidArgument("the ranges leave {} points of {}, which runs from {:g} to {:g}", wanted,
                            CurveLabel(name), low, high);
   }
-  CutTo(Reached(grids), used);
+  CutTo(CoveredRange(grids), used);
   std::string note;
   if (used.size() < wanted) {
     note = fmt::format("{} is cut to {:g} to {:g}, as hardly any sample goes further",

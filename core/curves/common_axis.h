@@ -33,8 +33,9 @@ struct CommonAxis {
   std::string note;
 };
 
-// Takes the samples' CommonGrid, and of it the points that pass `filter` and that at least three
-// samples reach. A sample may lack the curve.
+// Chooses a grid that the samples' curves called `name` have in common, and uses those of its
+// points that pass `filter` and that at least three samples reach. A sample may lack the curve. If
+// `alone`, no other curve is wanted, so a sample's only curve matches when either name is empty.
 absl::StatusOr<CommonAxis> ChooseAxis(std::span<const Sample* const> samples,
                                       const std::string& name, bool alone,
                                       const RangeFilter& filter);

@@ -14,7 +14,8 @@ namespace {
 
 constexpr double kCommonShare = 0.1;
 constexpr double kNearlyAll = 0.9;
-constexpr Index kTellingPoints = 8;
+// Grids with fewer points than this can agree by chance.
+constexpr Index kFewestDistinctivePoints = 8;
 constexpr Index kFewestEvenPoints = 51;
 
 struct GridOrder {
@@ -55,7 +56,7 @@ std::optional<Grid> SharedGrid(std::span<const Grid> grids) {
   }
   if (static_cast<double>(shared.size()) < std::max(2.0, MedianSize(grids))) return std::nullopt;
   // Sparse samples share a few positions by chance.
-  if (std::ssize(shared) < kTellingPoints && 2 * counts[shared] <= std::ssize(grids))
+  if (std::ssize(shared) < kFewestDistinctivePoints && 2 * counts[shared] <= std::ssize(grids))
     return std::nullopt;
   return shared;
 }
@@ -79,7 +80,7 @@ bool MostInterpolate(std::span<const Grid> grids, const Grid& fullest, bool loga
   // A curve that only stops short still counts, unless so few points are left that any would pass.
   const auto begin = std::ranges::upper_bound(all, QuantileOver(grids, 0.5, Lowest));
   const auto end = std::ranges::lower_bound(all, QuantileOver(grids, 0.5, Highest));
-  if (end - begin >= kTellingPoints)
+  if (end - begin >= kFewestDistinctivePoints)
     return ShareComplete(grids, fullest, {begin, end}, logarithmic) > 0.5;
   return all.size() > 2 && ShareComplete(grids, fullest, all, logarithmic) >= kNearlyAll;
 }

@@ -7,7 +7,7 @@
 
 namespace curvegp {
 
-// The first of these that exists:
+// Returns the first of these that exists:
 //
 //   1. the most common grid, if a tenth of the curves have it; or the fullest one that holds it and
 //      is as common as that. A grid of under eight points needs a majority,

@@ -12,15 +12,17 @@ namespace {
 
 using Cluster = CurveDistribution::Cluster;
 
-// Of the Student's t by which clusters are weighed and widened.
-constexpr double kDegrees = 6;
+// The degrees of freedom of the Student's t that weights the clusters and widens the imputations,
+// which makes both robust to readings that fit badly.
+constexpr double kDegreesOfFreedom = 6;
 
 Matrix Normals(Index rows, Index columns, std::mt19937_64& engine) {
   std::normal_distribution<double> normal;
   return Matrix::NullaryExpr(rows, columns, [&] { return normal(engine); });
 }
 
-// Random directions at right angles, whose second moments are exactly a standard normal's.
+// Random orthogonal directions, scaled so that their second moments are exactly those of a standard
+// normal.
 const Matrix& Directions() {
   static const Matrix kDirections = [] {
     std::mt19937_64 engine(Completion::kPairs);
@@ -36,7 +38,8 @@ double Distance(const Layout& layout, const Reading& reading) {
   return std::abs(reading.coordinate - axis.coordinates()[point]);
 }
 
-// The residual has one value a row, so only one reading can speak for it.
+// Keeps only the nearest reading to each row. The residual has one value per row, so it cannot
+// match two readings there.
 void KeepNearest(const Layout& layout, Readings& readings) {
   size_t kept = 0;
   for (const Reading reading : readings) {
@@ -49,7 +52,7 @@ void KeepNearest(const Layout& layout, Readings& readings) {
   readings.resize(kept);
 }
 
-// A reading between rows is their weighted sum, from row `first` on.
+// A reading between grid points is interpolated as a weighted sum of four rows, from `first` on.
 struct Stencil {
   Index first;
   Eigen::Vector4d weights;
@@ -74,11 +77,11 @@ Completion::Completion(const CurveDistribution& distribution, const Layout& layo
                        Readings readings)
     : distribution_(distribution), readings_(std::move(readings)) {
   if (!distribution.smooths) KeepNearest(layout, readings_);
-  Observe(layout);
+  SetObservationModel(layout);
   Condition();
 }
 
-void Completion::Observe(const Layout& layout) {
+void Completion::SetObservationModel(const Layout& layout) {
   const CurveDistribution& d = distribution_;
   loadings_.setZero(d.variances.size(), std::ssize(readings_));
   deviations_.resize(loadings_.cols());
@@ -97,22 +100,23 @@ void Completion::Observe(const Layout& layout) {
 }
 
 void Completion::Condition() {
-  // Each reading less what the one before says of its residual: the errors are then independent.
+  // Whitens the Markov residual: subtracting from each reading what the previous one predicts of it
+  // leaves independent errors of unit variance.
   Matrix loadings = loadings_;
   Vector deviations = deviations_;
   for (Index i = 1; i < loadings.cols() && !distribution_.smooths; ++i) {
     const Index after = readings_[i - 1].row + 1;
-    const double kept =
+    const double correlation =
         distribution_.persistence.segment(after, readings_[i].row - after + 1).prod();
-    const double fresh = std::sqrt(1 - kept * kept);
-    loadings.col(i) = (loadings_.col(i) - kept * loadings_.col(i - 1)) / fresh;
-    deviations[i] = (deviations_[i] - kept * deviations_[i - 1]) / fresh;
+    const double innovation_stddev = std::sqrt(1 - correlation * correlation);
+    loadings.col(i) = (loadings_.col(i) - correlation * loadings_.col(i - 1)) / innovation_stddev;
+    deviations[i] = (deviations_[i] - correlation * deviations_[i - 1]) / innovation_stddev;
   }
   const Matrix information = loadings * loadings.transpose();
 
-  const double degrees = kDegrees + static_cast<double>(readings_.size());
+  const double degrees = kDegreesOfFreedom + static_cast<double>(readings_.size());
   Vector log_weights(distribution_.clusters.size());
-  Vector surprises(log_weights.size());
+  Vector variance_scales(log_weights.size());
   for (Index c = 0; c < log_weights.size(); ++c) {
     const Cluster& prior = distribution_.clusters[c];
     Matrix precision = prior.root.transpose() * information * prior.root;
@@ -124,16 +128,16 @@ void Completion::Condition() {
     const Vector shift = factor.solve(prior.root.transpose() * pull);
     const Vector move = prior.root * shift;
     clusters_.push_back({0, prior.mean + move, root});
-    surprises[c] =
-        (kDegrees + shift.squaredNorm() + (errors - loadings.transpose() * move).squaredNorm()) /
-        degrees;
+    variance_scales[c] = (kDegreesOfFreedom + shift.squaredNorm() +
+                          (errors - loadings.transpose() * move).squaredNorm()) /
+                         degrees;
     log_weights[c] = std::log(prior.weight) - factor.matrixLLT().diagonal().array().log().sum() -
-                     degrees / 2 * std::log(surprises[c]);
+                     degrees / 2 * std::log(variance_scales[c]);
   }
   Vector weights = (log_weights.array() - log_weights.maxCoeff()).exp();
   weights /= weights.sum();
   for (Index c = 0; c < weights.size(); ++c) clusters_[c].weight = weights[c];
-  widening_ = std::sqrt(std::max(1.0, weights.dot(surprises)));
+  stddev_inflation_ = std::sqrt(std::max(1.0, weights.dot(variance_scales)));
 }
 
 Vector Completion::Scores() const {
@@ -151,17 +155,17 @@ Matrix Completion::Imputations(Index pairs, uint64_t seed) const {
   for (Index j = 0; j < pairs; ++j) {
     const Cluster& cluster = ClusterOf(j, pairs);
     const auto direction = Directions().col(static_cast<Index>((seed * pairs + j) % kPairs));
-    const Vector step = widening_ * (cluster.root * direction.head(scores.cols()));
+    const Vector step = stddev_inflation_ * (cluster.root * direction.head(scores.cols()));
     scores.row(j) = cluster.mean + step;
     scores.row(pairs + j) = cluster.mean - step;
   }
   const Index free = distribution_.smooths ? 0 : distribution_.center.size() - loadings_.cols();
   if (free == 0) return Curves(scores, {});
   std::mt19937_64 engine(seed);
-  Matrix shocks(2 * pairs, free);
-  shocks.topRows(pairs) = widening_ * Normals(pairs, free, engine);
-  shocks.bottomRows(pairs) = -shocks.topRows(pairs);
-  return Curves(scores, shocks);
+  Matrix innovations(2 * pairs, free);
+  innovations.topRows(pairs) = stddev_inflation_ * Normals(pairs, free, engine);
+  innovations.bottomRows(pairs) = -innovations.topRows(pairs);
+  return Curves(scores, innovations);
 }
 
 Vector Completion::Draw(uint64_t seed) const {
@@ -174,12 +178,14 @@ Vector Completion::Draw(uint64_t seed) const {
 
 double Completion::SmoothingResidual() const {
   if (!distribution_.smooths || readings_.empty()) return 0;
-  // The readings' whole Mahalanobis distance has their count as its mean, however few they are.
-  // The t's degrees steady it, as one reading alone is often far off by chance.
+  // The readings' squared Mahalanobis distance has their count as its mean, however few they are.
+  // Adding the t's degrees of freedom to both steadies the ratio, as one reading alone is often far
+  // off by chance.
   const Vector scores = Scores();
   const double distance = scores.cwiseAbs2().cwiseQuotient(distribution_.variances).sum() +
                           (deviations_ - loadings_.transpose() * scores).squaredNorm();
-  return (kDegrees + distance) / (kDegrees + static_cast<double>(readings_.size())) *
+  return (kDegreesOfFreedom + distance) /
+         (kDegreesOfFreedom + static_cast<double>(readings_.size())) *
          distribution_.residual.squaredNorm();
 }
 
@@ -191,37 +197,43 @@ const Cluster& Completion::ClusterAt(double quantile) const {
   return clusters_.back();
 }
 
-Matrix Completion::Curves(const Matrix& scores, const Matrix& shocks) const {
+Matrix Completion::Curves(const Matrix& scores, const Matrix& innovations) const {
   Matrix scaled = scores * distribution_.components;
-  if (!distribution_.smooths) AddResiduals(scores, shocks, scaled);
+  if (!distribution_.smooths) AddResiduals(scores, innovations, scaled);
   Matrix curves = scaled.transpose();
   for (auto curve : curves.colwise())
     curve = distribution_.center + curve.cwiseQuotient(distribution_.scale);
   return curves;
 }
 
-// The chain is pinned at the readings, and bridges from each to the next.
-void Completion::AddResiduals(const Matrix& scores, const Matrix& shocks, Matrix& scaled) const {
+// Samples the residual's Markov chain as a bridge: it takes the observed value at each reading, and
+// between readings it is conditioned on the previous row and the next reading.
+void Completion::AddResiduals(const Matrix& scores, const Matrix& innovations,
+                              Matrix& scaled) const {
   const Vector& persistence = distribution_.persistence;
-  Matrix pinned = -scores * loadings_;
-  pinned.rowwise() += deviations_.transpose();
+  Matrix observed = -scores * loadings_;
+  observed.rowwise() += deviations_.transpose();
   // The correlation of each row's residual with that of the next reading.
-  Vector ahead = Vector::Zero(scaled.cols());
-  for (const Reading& reading : readings_) ahead[reading.row] = 1;
+  Vector next_correlation = Vector::Zero(scaled.cols());
+  for (const Reading& reading : readings_) next_correlation[reading.row] = 1;
   for (Index row = scaled.cols() - 2; row >= 0; --row) {
-    if (ahead[row] != 1) ahead[row] = persistence[row + 1] * ahead[row + 1];
+    if (next_correlation[row] != 1) {
+      next_correlation[row] = persistence[row + 1] * next_correlation[row + 1];
+    }
   }
 
   Vector state = Vector::Zero(scores.rows());
   for (Index row = 0, next = 0; row < scaled.cols(); ++row) {
-    if (ahead[row] == 1) {
-      state.head(pinned.rows()) = pinned.col(next++);
+    if (next_correlation[row] == 1) {
+      state.head(observed.rows()) = observed.col(next++);
     } else {
-      const double fresh = 1 - std::pow(persistence[row], 2);
-      const double gain = fresh * ahead[row] / (1 - std::pow(persistence[row] * ahead[row], 2));
+      const double innovation_variance = 1 - std::pow(persistence[row], 2);
+      const double gain = innovation_variance * next_correlation[row] /
+                          (1 - std::pow(persistence[row] * next_correlation[row], 2));
       state *= persistence[row];
-      if (gain != 0) state += gain * (pinned.col(next) - ahead[row] * state);
-      state += std::sqrt(fresh * (1 - gain * ahead[row])) * shocks.col(row - next);
+      if (gain != 0) state += gain * (observed.col(next) - next_correlation[row] * state);
+      state += std::sqrt(innovation_variance * (1 - gain * next_correlation[row])) *
+               innovations.col(row - next);
     }
     scaled.col(row) += distribution_.residual[row] * state;
   }

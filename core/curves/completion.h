@@ -1,4 +1,4 @@
-// What a sample's curves may be, given the points that it has measured.
+// Imputation: the distribution of a sample's whole curves, given the points that it has measured.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@
 namespace curvegp {
 
 // A CurveDistribution conditioned on readings (thesis 4.12), in time linear in the points. It
-// refers to the distribution, which must outlive it. Curves come as rows of the layout's points.
+// refers to the distribution, which must outlive it. Curves have a row per point of the layout.
 class Completion {
  public:
   // With this many pairs, Imputations have exactly the covariance of one cluster's scores.
@@ -18,18 +18,20 @@ class Completion {
   // `readings` may be empty.
   Completion(const CurveDistribution& distribution, const Layout& layout, Readings readings);
 
-  // The conditional expectations.
+  // The conditional expectations of the principal component scores, and of the curves.
   Vector Scores() const;
   Vector Mean() const;
 
-  // 2 `pairs` equally likely curves that stand for all: mirrored pairs, the same for one `seed`.
-  // They spread further when the readings fit the distribution badly, as under a Student's t.
+  // Returns 2 * `pairs` equally weighted curves, one per column, that represent the conditional
+  // distribution. They are antithetic pairs, and are deterministic for a `seed`. They spread
+  // further when the readings fit the distribution badly, as under a Student's t.
   Matrix Imputations(Index pairs = kPairs, uint64_t seed = 0) const;
 
-  // One curve at random.
+  // One random draw from the conditional distribution.
   Vector Draw(uint64_t seed) const;
 
-  // What smoothing takes from the readings, in the units of Novelty::q; 0 if it does not smooth.
+  // The squared residual that smoothing removes from the readings, on the scale of the outlier
+  // statistic Q. It is 0 if the distribution does not smooth.
   double SmoothingResidual() const;
 
   // The cluster, given the readings, that imputations `pair` and `pairs + pair` come from.
@@ -38,12 +40,12 @@ class Completion {
   }
 
  private:
-  void Observe(const Layout& layout);
+  void SetObservationModel(const Layout& layout);
   void Condition();
   const CurveDistribution::Cluster& ClusterAt(double quantile) const;
-  // A curve for each row of `scores`, with a row of `shocks` driving its residual.
-  Matrix Curves(const Matrix& scores, const Matrix& shocks) const;
-  void AddResiduals(const Matrix& scores, const Matrix& shocks, Matrix& scaled) const;
+  // A curve for each row of `scores`, with a row of `innovations` driving its residual.
+  Matrix Curves(const Matrix& scores, const Matrix& innovations) const;
+  void AddResiduals(const Matrix& scores, const Matrix& innovations, Matrix& scaled) const;
 
   const CurveDistribution& distribution_;
   Readings readings_;
@@ -52,7 +54,7 @@ class Completion {
   Matrix loadings_;
   Vector deviations_;
   std::vector<CurveDistribution::Cluster> clusters_;
-  double widening_ = 1;
+  double stddev_inflation_ = 1;
 };
 
 }  // namespace curvegp

@@ -15,10 +15,10 @@ struct Components {
     // Ascending.
     Grid grid;
     Vector mean;
-    // One per column. With one curve each has a mean square of 1 along the axis. Several curves
-    // share their scores, and each counts in inverse proportion to its variance.
+    // One eigenfunction per column. With one curve, each has a mean square of 1 along the axis.
+    // Several curves share their scores, and each counts in inverse proportion to its variance.
     Matrix functions;
-    // Of a measured value about its reconstruction.
+    // The variance of a measured value about its reconstruction from the components.
     double noise_variance = 0;
     bool logarithmic = false;
   };

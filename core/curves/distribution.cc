@@ -12,9 +12,10 @@ namespace curvegp {
 namespace {
 
 constexpr Index kFolds = 3;
-// The clusters and the residual need no more curves. Among so many, repeats no longer flatter.
-constexpr Index kMostForDetails = 2000;
-// No point is taken to be more exact than these shares of its curve's residual and of its spread.
+// The clusters and the residual are estimated from at most this many curves. When there are more,
+// repeats no longer make the held-out residual look too small, so their labels are ignored.
+constexpr Index kMostCurvesForResidual = 2000;
+// Floors for each point's residual, as shares of its curve's overall residual and of its spread.
 constexpr double kShareOfResidual = 0.05;
 constexpr double kShareOfSpread = 1e-5;
 constexpr double kMostPersistence = 0.9999;
@@ -84,12 +85,13 @@ CurveDistribution FitDistribution(const Layout& layout, const Matrix& curves,
       std::min({CurveDistribution::kMostComponents, curves.cols() / 2, curves.rows() / 2}),
       distribution);
 
-  const Index step = 1 + (scaled.cols() - 1) / kMostForDetails;
-  const Matrix some = scaled(Eigen::all, Eigen::seq(0, Eigen::last, step));
-  std::vector<Index> their_labels;
-  for (Index i = 0; i < scaled.cols(); i += step) their_labels.push_back(step > 1 ? i : labels[i]);
-  distribution.clusters = FindClusters(distribution.components * some, distribution.variances);
-  SetResidual(layout, HeldOutResiduals(some, their_labels, distribution.variances.size()),
+  const Index step = 1 + (scaled.cols() - 1) / kMostCurvesForResidual;
+  const Matrix subsample = scaled(Eigen::all, Eigen::seq(0, Eigen::last, step));
+  std::vector<Index> subsample_labels;
+  for (Index i = 0; i < scaled.cols(); i += step)
+    subsample_labels.push_back(step > 1 ? i : labels[i]);
+  distribution.clusters = FindClusters(distribution.components * subsample, distribution.variances);
+  SetResidual(layout, HeldOutResiduals(subsample, subsample_labels, distribution.variances.size()),
               distribution);
   return distribution;
 }

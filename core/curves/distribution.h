@@ -38,8 +38,9 @@ struct CurveDistribution {
   bool smooths = false;
 };
 
-// From complete `curves`, one per column. The residual is measured on held-out curves, and those
-// with the same one of `labels` are held out together. There are at least two different labels.
+// Fits the distribution to complete `curves`, one per column. The residual is measured on held-out
+// curves, and curves with equal `labels` are held out together. There must be at least two
+// different labels.
 CurveDistribution FitDistribution(const Layout& layout, const Matrix& curves,
                                   std::span<const Index> labels);
 

@@ -12,34 +12,36 @@ namespace {
 // Either this many complete samples or this share of all points is enough to do without smoothing.
 constexpr Index kEnoughComplete = 30;
 constexpr double kEnoughMeasured = 0.4;
-// A round leaves of the start's error about the share that is missing.
+// Each round of EM multiplies the initial error by about the share of points that are missing. The
+// number of rounds is chosen to leave this fraction of it.
 constexpr double kErrorLeft = 1e-5;
 constexpr int kFewestRounds = 2;
 constexpr int kMostRounds = 16;
 
-struct Census {
-  // By row.
+struct Coverage {
+  // For each row of the layout: the mean of its readings, and how many samples have one.
   Vector mean;
   Vector counts;
   std::vector<Index> complete = {};
 };
 
-Census Count(const Layout& layout, std::span<const Readings> samples) {
-  Census census{Vector::Zero(layout.points()), Vector::Zero(layout.points())};
+Coverage MeasureCoverage(const Layout& layout, std::span<const Readings> samples) {
+  Coverage coverage{Vector::Zero(layout.points()), Vector::Zero(layout.points())};
   for (Index i = 0; i < std::ssize(samples); ++i) {
     Index rows = 0;
     for (Index last = -1; const Reading& reading : samples[i]) {
       if (std::exchange(last, reading.row) == reading.row) continue;
-      census.mean[last] += (reading.value - census.mean[last]) / ++census.counts[last];
+      coverage.mean[last] += (reading.value - coverage.mean[last]) / ++coverage.counts[last];
       ++rows;
     }
-    if (rows == layout.points()) census.complete.push_back(i);
+    if (rows == layout.points()) coverage.complete.push_back(i);
   }
-  return census;
+  return coverage;
 }
 
-// The mean, plus deviations from it that run straight between the readings and level beyond them.
-Vector RoughCurve(const Layout& layout, const Vector& mean, const Readings& readings) {
+// A first imputation: the mean, plus deviations from it that are interpolated linearly between the
+// readings and held constant beyond them.
+Vector InitialImputation(const Layout& layout, const Vector& mean, const Readings& readings) {
   Vector deviations = Vector::Zero(mean.size());
   Index last = -1;
   for (const Reading& reading : readings) {
@@ -61,22 +63,23 @@ Vector RoughCurve(const Layout& layout, const Vector& mean, const Readings& read
 
 CurveDistribution FitGappyDistribution(const Layout& layout, std::span<const Readings> samples,
                                        std::span<const Index> labels) {
-  const Census census = Count(layout, samples);
-  const double measured = census.counts.mean() / static_cast<double>(samples.size());
+  const Coverage coverage = MeasureCoverage(layout, samples);
+  const double measured = coverage.counts.mean() / static_cast<double>(samples.size());
   std::vector<Index> complete_labels;
-  for (const Index i : census.complete) complete_labels.push_back(labels[i]);
-  const bool from_complete = std::ssize(census.complete) >= kEnoughComplete &&
+  for (const Index i : coverage.complete) complete_labels.push_back(labels[i]);
+  const bool from_complete = std::ssize(coverage.complete) >= kEnoughComplete &&
                              std::ranges::min(complete_labels) != std::ranges::max(complete_labels);
-  if (!from_complete && (measured < kEnoughMeasured || census.counts.minCoeff() < 1)) {
+  if (!from_complete && (measured < kEnoughMeasured || coverage.counts.minCoeff() < 1)) {
     return FitSparseDistribution(layout, samples);
   }
 
   Matrix curves(layout.points(), samples.size());
   for (Index i = 0; i < curves.cols(); ++i)
-    curves.col(i) = RoughCurve(layout, census.mean, samples[i]);
+    curves.col(i) = InitialImputation(layout, coverage.mean, samples[i]);
   CurveDistribution distribution =
-      from_complete ? FitDistribution(layout, curves(Eigen::all, census.complete), complete_labels)
-                    : FitDistribution(layout, curves, labels);
+      from_complete
+          ? FitDistribution(layout, curves(Eigen::all, coverage.complete), complete_labels)
+          : FitDistribution(layout, curves, labels);
   const double needed = std::log(kErrorLeft) / std::log1p(-std::min(measured, 0.999));
   const int rounds = static_cast<int>(std::clamp<double>(needed, kFewestRounds, kMostRounds));
   uint64_t seed = 0;

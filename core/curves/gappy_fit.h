@@ -6,8 +6,8 @@
 
 namespace curvegp {
 
-// The distribution of curves of which some, or all, are partial. `labels` are as for
-// FitDistribution, and no sample is without readings.
+// Fits the distribution of curves of which some, or all, are partial. Samples with equal `labels`
+// are held out together, and every sample must have a reading.
 //
 // If enough is measured, it alternates between fitting completed curves and drawing their missing
 // points anew (stochastic EM), which keeps every detail. Otherwise it is FitSparseDistribution.

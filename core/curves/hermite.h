@@ -11,7 +11,8 @@ namespace curvegp {
 // `value` from knot i - 1 to knot i + 2, as far as they exist.
 template <typename Value>
 Value Hermite(const VectorView& t, const auto& value, Index i, double at) {
-  // Secants across both neighbours: unlike a spline's, they cannot blow up on an uneven grid.
+  // The slope at a knot is the secant through its two neighbours. Unlike a spline's slopes, these
+  // cannot blow up on an uneven grid.
   const auto slope = [&](Index knot) -> Value {
     const Index before = std::max<Index>(knot - 1, 0);
     const Index after = std::min(knot + 1, t.size() - 1);

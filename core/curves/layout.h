@@ -20,7 +20,7 @@ class Layout {
 
   Span curve_rows(size_t curve) const { return curve_rows_[curve]; }
   Span covariate_rows() const { return {points_, std::ssize(covariates_)}; }
-  // Of all curves together.
+  // The number of points in all curves together.
   Index points() const { return points_; }
   Index size() const { return points_ + std::ssize(covariates_); }
 
@@ -29,11 +29,12 @@ class Layout {
 
   // The curve that a row of points belongs to.
   size_t CurveOf(Index row) const;
-  // Its axis, and its place along that.
+  // The axis that a row of points belongs to, and the row's index along that axis.
   std::pair<const Axis&, Index> PointAt(Index row) const;
 
-  // False if a curve is partial or absent; only the covariates are then of use. Curves and
-  // covariates that the layout does not name are ignored.
+  // Writes `sample` into `column`. Returns false if a curve is partial or absent, and only the
+  // covariates in `column` are then valid. Curves and covariates that the layout does not name are
+  // ignored.
   absl::StatusOr<bool> Read(const Sample& sample, Eigen::Ref<Vector> column) const;
 
   // What `sample` has measured, of all its curves. InvalidArgument if that is nothing.
@@ -48,8 +49,8 @@ class Layout {
   Index points_ = 0;
 };
 
-// The curve of `sample` with this name, in any letter case. A sample's only curve also answers
-// when either name is empty, if `alone` says that no other curve is wanted.
+// The curve of `sample` with this name, in any letter case. If `alone` says that no other curve is
+// wanted, a sample's only curve also matches when its name or `name` is empty.
 absl::StatusOr<const Curve*> FindCurve(const Sample& sample, const std::string& name, bool alone);
 
 bool IsRealPart(const std::string& curve_name);

@@ -49,8 +49,8 @@ class Preprocessor {
   // `inputs` has a column per sample, as `layout` reads it.
   static Preprocessor Fit(const Layout& layout, const Preprocessing& steps, const Matrix& inputs);
 
-  // Each has an entry per curve point if the steps clip or center, as the case may be, or else
-  // none.
+  // `low` and `high` have an entry per curve point if the steps clip, and `center` and `factor` if
+  // they center or scale. Otherwise they are empty.
   struct Learned {
     Vector low;
     Vector high;

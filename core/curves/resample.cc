@@ -21,8 +21,8 @@ struct Knots {
 };
 
 struct UnitChanges {
-  UnitChange along;
-  UnitChange across;
+  UnitChange of_positions;
+  UnitChange of_values;
 };
 
 absl::Status CheckValues(const Curve& curve, const Grid& grid) {
@@ -47,8 +47,8 @@ absl::StatusOr<UnitChanges> Check(const Curve& curve, const Axis::Definition& mo
   if (curve.grid.empty() && curve.values.empty()) return UnitChanges{};
   CURVEGP_RETURN_IF_ERROR(CheckValues(curve, curve.grid.empty() ? model.listed : curve.grid));
   UnitChanges changes;
-  CURVEGP_ASSIGN_OR_RETURN(changes.along, ChangeOfUnit(curve.units.axis, model.units.axis));
-  CURVEGP_ASSIGN_OR_RETURN(changes.across, ChangeOfUnit(curve.units.values, model.units.values));
+  CURVEGP_ASSIGN_OR_RETURN(changes.of_positions, ChangeOfUnit(curve.units.axis, model.units.axis));
+  CURVEGP_ASSIGN_OR_RETURN(changes.of_values, ChangeOfUnit(curve.units.values, model.units.values));
   return changes;
 }
 
@@ -100,21 +100,22 @@ absl::StatusOr<bool> ResampleIfComplete(const Curve& curve, const Axis& axis,
                                         Eigen::Ref<Vector> resampled) {
   CURVEGP_ASSIGN_OR_RETURN(const UnitChanges changes, Check(curve, axis.definition()));
   if (curve.values.empty()) return false;
-  if (curve.grid.empty() || (changes.along.identity() && curve.grid == axis.definition().listed)) {
+  if (curve.grid.empty() ||
+      (changes.of_positions.identity() && curve.grid == axis.definition().listed)) {
     const double* values = curve.values.data();
     std::ranges::transform(axis.listed_indices(), resampled.data(),
                            [values](Index listed) { return values[listed]; });
   } else {
-    CURVEGP_ASSIGN_OR_RETURN(const Knots knots, SortedKnots(curve, changes.along, axis));
+    CURVEGP_ASSIGN_OR_RETURN(const Knots knots, SortedKnots(curve, changes.of_positions, axis));
     if (!Interpolate(knots, axis, resampled)) return false;
   }
-  if (!changes.across.identity()) resampled = resampled.unaryExpr(changes.across);
+  if (!changes.of_values.identity()) resampled = resampled.unaryExpr(changes.of_values);
   return true;
 }
 
 absl::StatusOr<Readings> ReadingsOf(const Curve& curve, const Axis& axis) {
   CURVEGP_ASSIGN_OR_RETURN(const UnitChanges changes, Check(curve, axis.definition()));
-  CURVEGP_ASSIGN_OR_RETURN(const Knots knots, SortedKnots(curve, changes.along, axis));
+  CURVEGP_ASSIGN_OR_RETURN(const Knots knots, SortedKnots(curve, changes.of_positions, axis));
   const Vector& points = axis.coordinates();
   Readings readings;
   readings.reserve(knots.t.size());
@@ -127,7 +128,7 @@ absl::StatusOr<Readings> ReadingsOf(const Curve& curve, const Axis& axis) {
       const double at = knots.t[knot];
       if (at < low) continue;
       while (i < last && points[i + 1] - at < at - points[i]) ++i;
-      readings.push_back({i, at, changes.across(knots.values[knot])});
+      readings.push_back({i, at, changes.of_values(knots.values[knot])});
     }
   }
   return readings;

@@ -13,7 +13,7 @@ namespace curvegp {
 struct Reading {
   // The nearest point of the axis or, from a Layout, the nearest row.
   Index row = 0;
-  // See Axis::Coordinate.
+  // The position on the axis's own scale: 0 at its first used point and 1 at its last.
   double coordinate = 0;
   double value = 0;
 };
@@ -24,9 +24,9 @@ using Readings = std::vector<Reading>;
 // Writes `curve` at the used points of `axis`, in the axis's units, by piecewise cubic
 // interpolation. A curve that has those very points is copied exactly.
 //
-// False, with nothing of use written, if the curve is partial: somewhere it takes a step of over
-// 1.5 of the axis's, or stops over 0.75 of one short. So a single missing cell makes it partial.
-// InvalidArgument if a value is not finite, or the lengths or units disagree.
+// Returns false, leaving `resampled` unspecified, if the curve is partial: it has a gap wider than
+// 1.5 of the axis's steps, or ends more than 0.75 of a step short. So a single missing cell makes
+// it partial. InvalidArgument if a value is not finite, or the lengths or units disagree.
 absl::StatusOr<bool> ResampleIfComplete(const Curve& curve, const Axis& axis,
                                         Eigen::Ref<Vector> resampled);
 

@@ -14,24 +14,25 @@ namespace {
 constexpr size_t kFolds = 3;
 constexpr Index kMostMeanSplines = 100;
 constexpr Index kSplineCounts[] = {4, 5, 6, 8, 11, 15, 20, 28};
-// Of all curves together.
+// The limit on the splines of all curves together.
 constexpr Index kMostSplines = 128;
-// The covariance costs the cube of a sample's readings, so it uses no more than these.
+// Fitting the covariance is cubic in a sample's readings, so it uses at most this many of each
+// sample, and about this many pairs of readings in all.
 constexpr size_t kMostReadings = 64;
 constexpr size_t kMostPairsOfReadings = 400'000;
 // A component with less than this share of the variance is left to the noise.
 constexpr double kSmallestShare = 1e-6;
 
-// The sums of least squares, for one curve's mean.
+// The normal equations of the least-squares fit of one curve's mean.
 struct NormalEquations {
   Matrix left;
   Vector right;
 };
 
 Vector SolvePenalized(NormalEquations equations, double penalty) {
-  const Eigen::Vector3d bend(1, -2, 1);
+  const Eigen::Vector3d second_difference(1, -2, 1);
   for (Index i = 0; i + 2 < equations.right.size(); ++i) {
-    equations.left.block<3, 3>(i, i) += penalty * bend * bend.transpose();
+    equations.left.block<3, 3>(i, i) += penalty * second_difference * second_difference.transpose();
   }
   equations.left.diagonal().array() += 1e-9;
   return equations.left.llt().solve(equations.right);
@@ -52,7 +53,8 @@ Vector SmoothMean(const Layout& layout, size_t c, std::span<const Readings> samp
       }
     }
   }
-  // Splines sum to 1, so the level can be taken out, and then costs no precision.
+  // The splines sum to 1, so the overall mean can be subtracted here and added back at the end. A
+  // large offset then costs no precision.
   const double level = all.right.sum() / std::max(all.left.sum(), 1.0);
   all.right -= level * all.left.rowwise().sum();
   for (NormalEquations& fold : folds) fold.right -= level * fold.left.rowwise().sum();
@@ -103,8 +105,10 @@ Standardized Standardize(const Layout& layout, std::span<const Readings> samples
   return data;
 }
 
-// Spread over all of `samples`.
-std::vector<SplineProcess::Sample> Affordable(const std::vector<SplineProcess::Sample>& samples) {
+// An evenly spaced subset of `samples` that has about kMostPairsOfReadings pairs of readings, or
+// all of them if they have fewer.
+std::vector<SplineProcess::Sample> SubsampleToBudget(
+    const std::vector<SplineProcess::Sample>& samples) {
   size_t pairs = 0;
   for (const SplineProcess::Sample& sample : samples) pairs += sample.size() * sample.size();
   const size_t count = std::min(samples.size(), samples.size() * kMostPairsOfReadings / pairs);
@@ -144,7 +148,7 @@ Index ChooseSplineCount(Index curves, const std::vector<SplineProcess::Sample>& 
 CurveDistribution FitSparseDistribution(const Layout& layout, std::span<const Readings> samples) {
   const Standardized data = Standardize(layout, samples);
   const Index curves = data.variances.size();
-  const std::vector<SplineProcess::Sample> fitted = Affordable(data.samples);
+  const std::vector<SplineProcess::Sample> fitted = SubsampleToBudget(data.samples);
   const SplineProcess process =
       SplineProcess::Fit(curves, ChooseSplineCount(curves, fitted), fitted);
 

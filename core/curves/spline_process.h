@@ -34,23 +34,24 @@ class SplineProcess {
   struct Point {
     Index curve;
     double coordinate;
-    // Of about unit size.
+    // The reading, standardised to about unit variance.
     double value;
   };
   using Sample = std::vector<Point>;
 
-  // By expectation maximisation, with `splines` for each of `curves`.
+  // Fits the process by expectation maximisation, with `splines` basis functions for each of
+  // `curves`.
   static SplineProcess Fit(Index curves, Index splines, std::span<const Sample> samples);
 
-  // Without its constant term.
+  // The log likelihood of `samples`, without its constant term.
   double LogLikelihood(std::span<const Sample> samples) const;
 
-  // Refers to the coefficients of all curves.
+  // The splines of `curve` at `coordinate`, indexed into the stacked coefficients of all curves.
   SplinePoint At(Index curve, double coordinate) const;
   const Vector& mean() const { return mean_; }
   // The covariance is Root() Root()^T.
   Matrix Root() const;
-  // The variance, by curve.
+  // The noise variance of each curve.
   const Vector& noise() const { return noise_; }
 
  private:

@@ -10,14 +10,14 @@ struct Spread {
   // Exactly 0 for a row that is constant but for rounding.
   Vector stddev;
 
-  // 0 for a constant row, so that it drops out.
+  // 1 / stddev, or 0 for a constant row, so that the row drops out.
   Vector InverseStddev() const;
 };
 
-// Of each row, across the columns.
+// The mean and standard deviation of each row, across the columns.
 Spread SpreadOfRows(const MatrixView& values);
 
-// Interpolates between the sorted values, of which there is at least one.
+// The quantile, by linear interpolation between the sorted `values`, which must not be empty.
 double Quantile(Vector values, double probability);
 
 }  // namespace curvegp

@@ -33,7 +33,8 @@ struct Unit {
   const char* spellings;
 };
 
-// Where only letter case tells two units apart, the earlier one takes the other cases.
+// Where two units differ only in letter case, as MHz and mHz do, a spelling that matches neither
+// exactly means the earlier one.
 constexpr Unit kUnits[] = {
     {"nm", Quantity::kLength, -9, "nanometer nanometers nanometre nanometres"},
     {"um", Quantity::kLength, -6, "micron microns micrometer micrometers micrometre micrometres"},

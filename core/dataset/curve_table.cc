@@ -18,7 +18,8 @@ constexpr Index kMostGappy = 2000;
 constexpr Index kFewestGappy = 200;
 constexpr Index kMostGappyPoints = 400'000;
 constexpr Index kBlocks = 12;
-// Their joint covariance takes the cube of their number.
+// The limit on curves per sample when points are missing. The cost of their joint covariance is
+// cubic in their number.
 constexpr size_t kMostGappyCurves = 32;
 
 std::vector<std::string> CurveNames(std::span<const Sample* const> samples) {
@@ -30,7 +31,8 @@ std::vector<std::string> CurveNames(std::span<const Sample* const> samples) {
   return names;
 }
 
-// Repeats usually follow each other, so without labels whole runs of rows are held out.
+// The label by which each of `rows` is held out. Repeats usually follow each other, so without two
+// different `labels` whole runs of rows are held out together.
 std::vector<Index> LabelsOf(const RowList& rows, std::span<const Index> labels) {
   std::vector<Index> chosen;
   if (!labels.empty()) {
@@ -42,16 +44,16 @@ std::vector<Index> LabelsOf(const RowList& rows, std::span<const Index> labels) 
   return chosen;
 }
 
-absl::Status About(const Sample& sample, const absl::Status& status) {
+absl::Status WithinSample(const Sample& sample, const absl::Status& status) {
   return Within(fmt::format("sample \"{}\"", sample.id), status);
 }
 
-// The readings of a sample that IsValid. They may all lie off the axes.
-Readings AnyReadings(const Layout& layout, const Sample& sample) {
+// The readings of a sample that passes IsValid. Empty if all its points lie off the axes.
+Readings ReadingsOrEmpty(const Layout& layout, const Sample& sample) {
   return layout.ReadingsOf(sample).value_or(Readings());
 }
 
-// Whether it has some values, and no curve with a fault of its own.
+// Whether the sample has some values, and none of its curves is malformed.
 bool IsValid(const Layout& layout, const Sample& sample) {
   bool measured = false;
   for (const Axis& axis : layout.axes()) {
@@ -64,26 +66,27 @@ bool IsValid(const Layout& layout, const Sample& sample) {
   return measured;
 }
 
-absl::Status CheckSize(double magnitude) {
+absl::Status CheckMagnitude(double magnitude) {
   if (magnitude < kLargestValue) return absl::OkStatus();
   return InvalidArgument("it holds a value beyond {}", kLargestValue);
 }
 
-// Whether the sample is complete. `off_axes` is set if none of its values can be used.
+// Reads `sample` into `column`, and returns whether it is complete. If all its points lie off the
+// axes, `off_axes` keeps that error, unless it already holds one.
 absl::StatusOr<bool> ReadColumn(const Layout& layout, const Sample& sample,
                                 Eigen::Ref<Vector> column, absl::Status& off_axes) {
   column.setZero();
   CURVEGP_ASSIGN_OR_RETURN(const bool complete, layout.Read(sample, column));
-  CURVEGP_RETURN_IF_ERROR(CheckSize(column.cwiseAbs().maxCoeff()));
+  CURVEGP_RETURN_IF_ERROR(CheckMagnitude(column.cwiseAbs().maxCoeff()));
   if (complete) return true;
   const absl::StatusOr<Readings> readings = layout.ReadingsOf(sample);
   if (!readings.ok()) {
     if (!IsValid(layout, sample)) return readings.status();
-    off_axes.Update(About(sample, readings.status()));
+    off_axes.Update(WithinSample(sample, readings.status()));
     return false;
   }
   for (const Reading& reading : *readings)
-    CURVEGP_RETURN_IF_ERROR(CheckSize(std::abs(reading.value)));
+    CURVEGP_RETURN_IF_ERROR(CheckMagnitude(std::abs(reading.value)));
   return false;
 }
 
@@ -103,17 +106,17 @@ absl::StatusOr<CurveDistribution> Fit(const Layout& layout, std::span<const Samp
     return InvalidArgument("samples with missing points may have up to {} curves, not {}",
                            kMostGappyCurves, layout.axes().size());
   }
-  // Complete samples say the most, so they come first.
+  // Complete samples are the most informative, so they get first claim on up to half of the room.
   const Index room = std::clamp(kMostGappyPoints / layout.points(), kFewestGappy, kMostGappy);
   std::erase_if(rows, [&](Index i) { return table.fit.partial[i] == nullptr; });
   complete = Subsample(complete, room / 2);
   rows = Subsample(rows, room - std::ssize(complete));
   rows.insert(rows.end(), complete.begin(), complete.end());
   std::ranges::sort(rows);
-  std::erase_if(rows, [&](Index row) { return AnyReadings(layout, *samples[row]).empty(); });
+  std::erase_if(rows, [&](Index row) { return ReadingsOrEmpty(layout, *samples[row]).empty(); });
   if (rows.size() < 2) return InvalidArgument("fewer than two samples have a point in the range");
   std::vector<Readings> readings;
-  for (const Index row : rows) readings.push_back(AnyReadings(layout, *samples[row]));
+  for (const Index row : rows) readings.push_back(ReadingsOrEmpty(layout, *samples[row]));
   return FitGappyDistribution(layout, readings, LabelsOf(rows, labels));
 }
 
@@ -148,7 +151,7 @@ absl::StatusOr<Layout> ChooseLayout(std::span<const Sample* const> samples,
 }
 
 Completion CurveFit::CompletionOf(const Layout& layout, Index column) const {
-  return {distribution, layout, AnyReadings(layout, *partial[column])};
+  return {distribution, layout, ReadingsOrEmpty(layout, *partial[column])};
 }
 
 absl::StatusOr<CurveTable> ReadCurves(const Layout& layout, std::span<const Sample* const> samples,
@@ -161,14 +164,15 @@ absl::StatusOr<CurveTable> ReadCurves(const Layout& layout, std::span<const Samp
   for (Index i = 0; i < count; ++i) {
     const absl::StatusOr<bool> complete =
         ReadColumn(layout, *samples[i], table.inputs.col(i), off_axes);
-    if (!complete.ok()) return About(*samples[i], complete.status());
+    if (!complete.ok()) return WithinSample(*samples[i], complete.status());
     table.fit.partial.push_back(*complete ? nullptr : samples[i]);
   }
   CURVEGP_ASSIGN_OR_RETURN(table.fit.distribution, Fit(layout, samples, labels, most, table));
   if (table.fit.distribution.smooths) {
     table.fit.partial.assign(samples.begin(), samples.end());
   } else if (!off_axes.ok()) {
-    // A sparse sample misses a range by chance, and is then merely unknown. Any other is a mistake.
+    // Sparse samples can miss the axes by chance, and are then imputed whole. In denser data, a
+    // sample off the axes is a mistake.
     return off_axes;
   }
   for (Index i = 0; i < count; ++i) {

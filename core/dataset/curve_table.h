@@ -14,7 +14,8 @@ namespace curvegp {
 // Squares of anything larger would overflow.
 inline constexpr double kLargestValue = 1e100;
 
-// Empty `curves` means all that the samples have. Adds to `notes` what it cut.
+// Chooses a common axis for each of `curves`, or for all that the samples have if it is empty. Adds
+// a sentence to `notes` for each axis that it cuts short.
 absl::StatusOr<Layout> ChooseLayout(std::span<const Sample* const> samples,
                                     std::vector<std::string> curves,
                                     const std::vector<std::string>& covariates,
@@ -23,12 +24,12 @@ absl::StatusOr<Layout> ChooseLayout(std::span<const Sample* const> samples,
 // How the curves vary, and which of them had to be completed.
 struct CurveFit {
   CurveDistribution distribution = {};
-  // By column: the sample if it was completed, and else null.
+  // For each column, the sample if its curves were imputed, or else null.
   std::vector<const Sample*> partial = {};
-  // By column: see Completion::SmoothingResidual.
+  // For each column, what smoothing removed from its readings (Completion::SmoothingResidual).
   Vector smoothing_residuals = {};
 
-  // Of a column that was completed.
+  // The distribution of a column's curves given its readings. `partial[column]` must not be null.
   Completion CompletionOf(const Layout& layout, Index column) const;
 };
 
@@ -38,11 +39,12 @@ struct CurveTable {
   CurveFit fit;
 };
 
-// Enough complete curves for their covariance, when it only serves to judge and complete others.
+// This many complete curves suffice for a covariance that only serves to detect outliers and impute
+// missing points.
 inline constexpr Index kFittedCurves = 800;
 
-// There are at least two `samples`, and they must outlive the table. Those with the same one of
-// `labels`, which may be empty, are repeats. The distribution comes from up to `most` of them.
+// There must be at least two `samples`, and they must outlive the table. Samples with equal
+// `labels` are repeats; `labels` may be empty. The distribution is fitted to up to `most` samples.
 absl::StatusOr<CurveTable> ReadCurves(const Layout& layout, std::span<const Sample* const> samples,
                                       std::span<const Index> labels, Index most = kFittedCurves);
 

@@ -13,10 +13,10 @@ namespace {
 
 constexpr size_t kMostForExact = 1500;
 // Of the points nearest to a cut, this many look for a neighbour across it.
-constexpr size_t kBridgeHeads = 16;
+constexpr size_t kBridgeCandidates = 16;
 
 // Prim's algorithm. `tree` has one place fewer than `rows`.
-void ShortestTree(const Matrix& points, std::span<const Index> rows, std::span<Edge> tree) {
+void MinimumSpanningTree(const Matrix& points, std::span<const Index> rows, std::span<Edge> tree) {
   for (size_t i = 0; i < tree.size(); ++i) tree[i] = {rows.front(), rows[i + 1], HUGE_VAL};
   Index newest = rows.front();
   for (std::span<Edge> outside = tree; !outside.empty(); outside = outside.subspan(1)) {
@@ -31,7 +31,7 @@ void ShortestTree(const Matrix& points, std::span<const Index> rows, std::span<E
 
 Edge Bridge(const Matrix& points, std::span<const Index> below, std::span<const Index> above) {
   Edge shortest{below.back(), above.front(), HUGE_VAL};
-  for (const Index from : below.last(kBridgeHeads)) {
+  for (const Index from : below.last(kBridgeCandidates)) {
     for (const Index to : above) {
       const double length = (points.col(to) - points.col(from)).norm();
       if (length < shortest.length) shortest = {from, to, length};
@@ -41,7 +41,7 @@ Edge Bridge(const Matrix& points, std::span<const Index> below, std::span<const 
 }
 
 void Join(const Matrix& points, std::span<Index> rows, std::span<Edge> tree) {
-  if (rows.size() <= kMostForExact) return ShortestTree(points, rows, tree);
+  if (rows.size() <= kMostForExact) return MinimumSpanningTree(points, rows, tree);
   Index widest = 0;
   SpreadOfRows(points(Eigen::all, RowList(rows.begin(), rows.end()))).stddev.maxCoeff(&widest);
   std::ranges::stable_sort(rows, {}, [&](Index row) { return points(widest, row); });
@@ -56,7 +56,7 @@ void Join(const Matrix& points, std::span<Index> rows, std::span<Edge> tree) {
 std::vector<Edge> SpanningTree(const Matrix& points) {
   RowList rows = AllRows(points.cols());
   std::vector<Edge> tree(rows.size() - 1);
-  // Without a coordinate there is none to cut along, and every tree is as short.
+  // Points of dimension 0 get one constant coordinate to split along. Any tree is minimal for them.
   Join(points.rows() > 0 ? points : Matrix(Matrix::Zero(1, points.cols())), rows, tree);
   return tree;
 }

@@ -12,8 +12,9 @@ struct Edge {
   double length = 0;
 };
 
-// A tree that joins the columns of `points`: the shortest, for up to 1,500 of them. More are halved
-// until they are that few, which takes O(n log n) time and parts only a few near neighbours.
+// A spanning tree of the columns of `points`. It is the Euclidean minimum spanning tree for up to
+// 1,500 points. Larger sets are halved recursively down to that size, which takes O(n log n) time
+// and separates only a few near neighbours.
 std::vector<Edge> SpanningTree(const Matrix& points);
 
 }  // namespace curvegp

@@ -13,7 +13,7 @@ namespace {
 
 using Column = TrainingSet::Column;
 
-absl::Status About(const std::string& id, const Target& target, const absl::Status& status) {
+absl::Status WithinTarget(const std::string& id, const Target& target, const absl::Status& status) {
   return Within(fmt::format("sample \"{}\", target \"{}\"", id, target.name), status);
 }
 
@@ -30,7 +30,7 @@ absl::Status ReadNumbers(const Target& target, const TrainingSet& table, Column&
     const Index row = column.rows[i];
     column.values[i] = target.values[table.sources[row]].value_or(NAN);
     const absl::StatusOr<double> forward = Forward(column.transform, column.values[i]);
-    if (!forward.ok()) return About(table.ids[row], target, forward.status());
+    if (!forward.ok()) return WithinTarget(table.ids[row], target, forward.status());
     column.transformed[i] = *forward;
   }
   if (SpreadOfRows(column.transformed.transpose()).stddev[0] > 0) return absl::OkStatus();
@@ -45,9 +45,9 @@ absl::Status CheckClasses(const Column& column) {
         "target \"{}\" has only the class \"{:.60}\", so there is nothing to learn", column.name,
         column.classes.front());
   }
-  // A handful of classes is believable on any few rows.
-  constexpr size_t kHandful = 5;
-  if (classes > kMaxClasses || (classes > kHandful && 2 * classes > column.rows.size())) {
+  // Up to this many classes are accepted however few rows there are.
+  constexpr size_t kFewClasses = 5;
+  if (classes > kMaxClasses || (classes > kFewClasses && 2 * classes > column.rows.size())) {
     return InvalidArgument(
         "target \"{}\" has {} different labels in {} rows. A classifier takes up to {} classes, "
         "with two rows or more for most of them.",
@@ -68,7 +68,7 @@ absl::Status ReadClasses(const Target& target, const TrainingSet& table, Column&
   column.values.resize(std::ssize(column.rows));
   for (Index i = 0; const Index row : column.rows) {
     const double index = column.values[i++] = target.values[table.sources[row]].value_or(NAN);
-    CURVEGP_RETURN_IF_ERROR(About(table.ids[row], target, CheckClass(target, index)));
+    CURVEGP_RETURN_IF_ERROR(WithinTarget(table.ids[row], target, CheckClass(target, index)));
     places[index] = 0;
   }
   for (auto& [index, place] : places) {
@@ -79,7 +79,7 @@ absl::Status ReadClasses(const Target& target, const TrainingSet& table, Column&
   return CheckClasses(column);
 }
 
-// The points of `measured` that it has.
+// A curve of the entries of `measured` that are not NaN.
 Curve CurveOf(const Axis& axis, const VectorView& measured) {
   const Grid& used = axis.definition().used;
   if (measured.allFinite()) return {axis.name(), used, ToStdVector(measured)};
@@ -106,8 +106,8 @@ absl::StatusOr<Vector> Transformed(const Curve& curve, const Axis& axis,
   return values;
 }
 
-// The responses are treated as samples of their own, so they get a grid and their missing points as
-// inputs do.
+// Response curves are treated as samples of their own, so that their common grid is chosen and
+// their missing points are imputed just as for input curves.
 absl::Status ReadResponses(const Target& target, const TrainingSet& table, Column& column,
                            std::vector<std::string>& notes) {
   std::vector<Sample> responses;
@@ -127,7 +127,7 @@ absl::Status ReadResponses(const Target& target, const TrainingSet& table, Colum
   for (size_t i = 0; i < responses.size(); ++i) {
     Curve& curve = responses[i].curves.front();
     const absl::StatusOr<Vector> values = Transformed(curve, axis, column.transform);
-    if (!values.ok()) return About(responses[i].id, target, values.status());
+    if (!values.ok()) return WithinTarget(responses[i].id, target, values.status());
     curve = CurveOf(axis, *values);
     if (curve.values.empty()) continue;
     measured.col(std::ssize(rows)) = *values;

@@ -20,7 +20,7 @@ struct TargetTransform {
   double low = 0;
   double high = 100;
 
-  // "none", "log" or "logit".
+  // The transform called `name`, which is "none", "log" or "logit".
   static absl::StatusOr<TargetTransform> Named(std::string_view name, double low = 0,
                                                double high = 100);
   std::string_view name() const;
@@ -31,7 +31,8 @@ struct TargetTransform {
   // The derivative of Forward, inside its domain.
   double Slope(double target) const;
 
-  // In the target's units, of a Gaussian on the transformed scale.
+  // The mean and standard deviation, in the target's units, of a variable that is Gaussian on the
+  // transformed scale.
   Moments InverseMoments(double mean, double stddev) const;
 };
 

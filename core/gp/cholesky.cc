@@ -17,8 +17,8 @@ absl::Status NotDefinite() {
   return InvalidArgument("the covariance matrix is not positive definite");
 }
 
-// By halves, because OpenBLAS inverts blocks of up to a few hundred rows at the speed of vector
-// sums. Reads and writes the lower triangle alone.
+// Inverts a lower triangle in place, recursively by halves, because OpenBLAS inverts blocks of up
+// to a few hundred rows only at the speed of vector sums. The upper triangle is not touched.
 void InvertLower(Eigen::Ref<Matrix> lower) {
   constexpr int kLargestWhole = 24;
   const int size = static_cast<int>(lower.rows());

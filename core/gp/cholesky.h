@@ -13,8 +13,8 @@ class Cholesky {
   // Reads the lower triangle. InvalidArgument if it is not finite and positive definite.
   static absl::StatusOr<Cholesky> Factor(Matrix symmetric);
 
-  // The same for a semi-definite matrix, on rows that give every other's value to within
-  // `variance`. They are taken in order of the variance that is left to each.
+  // Pivoted Cholesky, for a positive semi-definite matrix. It takes rows in order of their
+  // remaining conditional variance, and stops when no other row has more than `variance` left.
   struct Pivoted;
   static absl::StatusOr<Pivoted> FactorSpanning(Matrix symmetric, double variance);
 
@@ -46,7 +46,8 @@ struct Cholesky::Pivoted {
   Cholesky cholesky;
 };
 
-// Of a Gaussian vector, from its squared Mahalanobis distance and its covariance's determinant.
+// The negative log density of a Gaussian vector, from its squared Mahalanobis distance and the log
+// determinant of its covariance.
 double NegativeLogDensity(Index size, double squared_distance, double log_determinant);
 
 // Copies the lower triangle over the upper.

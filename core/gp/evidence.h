@@ -31,7 +31,7 @@ class Evidence {
     Vector warp;
     Kernel kernel;
   };
-  // A point of the search, taken apart.
+  // The hyperparameters that a point of the search stands for.
   struct Setting {
     std::vector<TermSetting> terms;
     NoiseVariances noise;
@@ -40,7 +40,7 @@ class Evidence {
   // Several columns of `targets` are independent draws of the one process.
   Evidence(std::vector<Term> terms, Matrix targets, Noise noise);
 
-  // Each term's warp and kernel, and last the noise's.
+  // The parameters of each term's warp and kernel in turn, followed by those of the noise.
   const std::vector<Parameter>& parameters() const { return parameters_; }
   Setting At(const Vector& point) const;
 

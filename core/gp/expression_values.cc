@@ -12,7 +12,8 @@ using enum KernelKind;
 
 struct FactorValues {
   Array value;
-  // With respect to the squared distance for a radial kernel, and the inner product for poly.
+  // The derivative with respect to the squared distance for a radial kernel, and to the inner
+  // product for poly.
   Array slope;
 };
 

@@ -5,7 +5,7 @@
 namespace curvegp {
 namespace {
 
-// A tile's arrays stay below the size at which malloc goes to the kernel.
+// Small enough that malloc serves a tile's arrays without a system call.
 constexpr Index kTile = 72;
 
 }  // namespace

@@ -20,7 +20,7 @@ class Gram {
 
   Index size() const { return size_; }
 
-  // Adds to the lower triangle, and to some entries above it.
+  // Adds the kernel matrix to the lower triangle of `covariance`. Some entries above it change too.
   void AddTo(Matrix& covariance) const;
 
   // Differentiates sum_ij weights_ij K_ij for symmetric `weights`. Writes the derivatives with
@@ -33,9 +33,10 @@ class Gram {
   std::vector<Points> tiles_;
 };
 
-// The constant plus each term, in the lower triangle.
+// The variance of the constant mean plus each term's kernel matrix. Only the lower triangle is
+// valid.
 Matrix PriorCovariance(const std::vector<Gram>& terms);
-// The same from each kernel's features, of which only the values count.
+// The same, from each kernel and its features. Only Features::values is read.
 Matrix PriorCovariance(const std::vector<Kernel>& kernels, const std::vector<Features>& features);
 
 }  // namespace curvegp

@@ -27,7 +27,8 @@ void ForEachHyperparameter(auto& kernel, auto visit) {
   for (auto& variance : kernel.interactions) visit(variance, &KernelPriors::variance, false);
 }
 
-// What multiplies e_1, e_2, ... An order above the dimension has no products.
+// The coefficients of the elementary symmetric polynomials e_1, e_2, ... of the per-coordinate
+// kernels. Orders above the dimension are left out, as they have no terms.
 std::vector<double> OrderWeights(const Kernel& kernel, Index dimension) {
   std::vector<double> weights = {1};
   double scale = 1;
@@ -38,7 +39,8 @@ std::vector<double> OrderWeights(const Kernel& kernel, Index dimension) {
   return weights;
 }
 
-// e_1 to e_orders of along(0), along(1), ..., built up one coordinate at a time.
+// The elementary symmetric polynomials e_1 to e_orders of along(0), along(1), ..., built up one
+// coordinate at a time.
 std::vector<Array> SymmetricSums(Index dimension, size_t orders, const auto& along) {
   std::vector<Array> sums(orders);
   for (Index d = 0; d < dimension; ++d) {

@@ -15,7 +15,7 @@ namespace curvegp {
 struct KernelPriors {
   Parameter variance = {.start = 0, .lower = -14, .upper = 18, .prior_stddev = 4};
   Parameter lengthscale = {.start = 1, .lower = -5, .upper = 8, .prior_stddev = 2};
-  // Of alpha, period and offset.
+  // Shared by alpha, period and offset.
   Parameter other = {.start = 0.5, .lower = -4, .upper = 6, .prior_stddev = 1.5};
 };
 
@@ -39,8 +39,8 @@ struct Kernel {
   KernelExpression additive = {};
   std::vector<std::optional<double>> interactions = {};
 
-  // One per hyperparameter. One that has a value is pinned to it, and so is every variance in a
-  // product but the first.
+  // The search parameters, one per hyperparameter. A hyperparameter that already has a value is
+  // pinned to it. In a product, every variance but the first is redundant, and is pinned too.
   std::vector<Parameter> Parameters(const KernelPriors& priors = {}) const;
   // This kernel with all its hyperparameters set, as the methods below need.
   Kernel At(const VectorView& parameters) const;
@@ -53,7 +53,7 @@ struct Kernel {
   void Pullback(const Points& a, const MatrixView& b, const Array& weights,
                 KernelGradient& gradient) const;
 
-  // For people: hyperparameters are rounded.
+  // A description for people to read, with the hyperparameters rounded.
   std::string Describe() const;
 };
 

@@ -7,8 +7,8 @@ namespace curvegp {
 std::vector<Parameter> Noise::Parameters() const {
   constexpr Parameter kLogVariance = {.start = -3, .lower = -20, .upper = 2, .prior_stddev = 4};
   if (groups.empty()) return {kLogVariance};
-  // Where a group's rows share one reference value, no signal and no row noise would fit them with
-  // unbounded likelihood.
+  // Row noise needs a higher floor here. If a group's rows share one reference value, the
+  // likelihood grows without bound as the signal and the row noise go to zero.
   Parameter row = kLogVariance;
   row.lower = std::log(1e-4);
   return {row, kLogVariance};

@@ -14,7 +14,7 @@ struct NoiseVariances {
   double row = 0;
   double group = 0;
 
-  // Of one new measurement, in a new group.
+  // The noise variance of one new measurement, in a new group.
   double total() const { return row + group; }
 };
 
@@ -23,9 +23,10 @@ struct NoiseVariances {
 //   Cov(e_i, e_j) = (variances.row inflation_i + known_i) [i = j]
 //                   + variances.group [i and j share a group].
 struct Noise {
-  // 1 for an ordinary row, and more for one whose reference value is in doubt.
+  // Multiplies each row's noise variance: 1 for an ordinary row, and more to downweight one whose
+  // reference value is suspect.
   Vector inflation;
-  // Empty for no effect per group.
+  // The rows that share a random effect. Empty if there is no such effect.
   Groups groups = {};
   // Variances that are not fitted. Empty for none.
   Vector known = {};
@@ -38,8 +39,9 @@ struct Noise {
   // signal's mean variance, so that repeated rows factorise.
   void AddTo(const NoiseVariances& variances, Matrix& covariance) const;
 
-  // Given a scalar's derivatives with respect to that sum, in both triangles, turns them into those
-  // with respect to the signal's covariance, and returns those with respect to the parameters.
+  // Backpropagates through AddTo. On entry, both triangles of `weights` hold a scalar's derivatives
+  // with respect to the noisy covariance; on return, with respect to the signal's covariance.
+  // Returns the derivatives with respect to the noise parameters.
   Vector Pullback(const NoiseVariances& variances, Matrix& weights) const;
 };
 

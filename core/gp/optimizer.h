@@ -18,7 +18,7 @@ struct Parameter {
   double start = 0;
   double lower = -20;
   double upper = 20;
-  // Of a Gaussian prior. Infinity gives maximum likelihood.
+  // The standard deviation of a Gaussian prior. Infinity gives maximum likelihood.
   double prior_stddev = std::numeric_limits<double>::infinity();
 };
 

@@ -11,7 +11,8 @@ void AddScaledColumns(const MatrixView& columns, const Vector& factors, Eigen::R
   }
 }
 
-// One coordinate alone, as of an additive kernel, would fill little of a packed panel.
+// sum += left * right. A single row, as an additive kernel has, is not packed: it would fill little
+// of a panel.
 void AddProduct(const MatrixView& left, const auto& right, Eigen::Ref<Matrix> sum) {
   if (left.rows() == 1) {
     sum.row(0).noalias() += Eigen::RowVectorXd(left) * right;

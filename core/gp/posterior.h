@@ -11,7 +11,8 @@ struct Marginals {
   Vector variance;
 };
 
-// What the prior says of some samples: the constant mean, and then each term as it is added.
+// The prior moments of some query samples, and their covariances with the solver's basis. They
+// start with the constant mean alone, and Add includes one kernel term at a time.
 struct Queries {
   Queries(Index basis_size, Index count);
 

@@ -61,7 +61,7 @@ HWY_INLINE void MultiplyBlock(const PanelProduct& operands, ptrdiff_t row, ptrdi
     }
   }
 
-  // Copies, because a store might change `operands` for all that the compiler knows.
+  // These are copied, because the compiler must assume that a store could change `operands`.
   double* const product = operands.product + column * operands.product_stride + row;
   const ptrdiff_t stride = operands.product_stride;
   const ptrdiff_t last_rows = operands.rows - row - (kPacks - 1) * kLanes;
@@ -107,10 +107,10 @@ void AddInPlace(double factor, const double* term, ptrdiff_t count, double* sum)
 void DistancesFromProducts(const double* products, const double* a_norms, double b_norm,
                            ptrdiff_t count, double* distances) {
   // |a|^2 + |b|^2 - 2 a.b leaves rounding where points coincide, which a square root would blow up.
-  // Leaning by a little more than that rounding makes it exactly zero.
-  const Pack lean = Constant(1 - 4e-15);
+  // Shrinking the norms by a little more than that rounding makes the distance exactly zero.
+  const Pack shrink = Constant(1 - 4e-15);
   for (ptrdiff_t i = 0; i < count; i += kLanes) {
-    const Pack norms = lean * (LoadFirst(a_norms + i, count - i) + Constant(b_norm));
+    const Pack norms = shrink * (LoadFirst(a_norms + i, count - i) + Constant(b_norm));
     const Pack distance = hn::MulAdd(Constant(-2), LoadFirst(products + i, count - i), norms);
     StoreFirst(hn::IfThenZeroElse(distance < hn::Zero(kTag), distance), count - i, distances + i);
   }
@@ -121,7 +121,7 @@ struct ValueAndSlope {
   Pack slope;
 };
 
-// At unit variance, as a function of r2 = (distance / lengthscale)^2.
+// The kernel's value and slope at unit variance, as functions of r2 = (distance / lengthscale)^2.
 template <Radial::Shape kShape>
 HWY_INLINE ValueAndSlope Shaped(Pack r2, double alpha) {
   using enum Radial::Shape;
@@ -137,7 +137,8 @@ HWY_INLINE ValueAndSlope Shaped(Pack r2, double alpha) {
     const Pack s = hn::Sqrt(r2 * Constant(kShape == kMatern12 ? 1 : kShape == kMatern32 ? 3 : 5));
     const Pack decay = hn::Exp(kTag, hn::Neg(s));
     if constexpr (kShape == kMatern12) {
-      // The kink has no slope, and nothing moves a point away from itself.
+      // At zero distance the kernel has no derivative. Zero is safe there, because no parameter
+      // moves a point away from itself.
       return {decay, hn::IfThenElseZero(s > hn::Zero(kTag), Constant(-0.5) * decay / s)};
     } else if constexpr (kShape == kMatern32) {
       return {(one + s) * decay, Constant(-1.5) * decay};

@@ -11,10 +11,12 @@ namespace curvegp {
 namespace {
 
 constexpr Index kMostPositions = 100;
-// Small enough to stay linear.
-constexpr double kNudge = 1e-3;
+// The finite-difference step, as a fraction of the bump. It is small enough that the prediction
+// responds linearly.
+constexpr double kPerturbation = 1e-3;
 
-// What a unit of a latent's members is worth.
+// The factor that turns the standardised output of a latent's members into the units of the
+// transformed target or of its score. It is 1 for classes.
 double LatentScale(const TargetModel& target, size_t latent) {
   const auto* curve = std::get_if<CurveModel>(&target.kind);
   const OutputCalibration* output = curve ? &curve->scores[latent].output : target.output();
@@ -35,11 +37,11 @@ Profile Sensitivity(const ModelParts& parts, const TargetModel& target, size_t c
   Profile profile{.kind = Profile::Kind::kSensitivity, .curve = axis.name()};
   for (const Index point : points) {
     const Vector bump = spread.array() * (-((along - along[point]) / width).square() / 2).exp();
-    Matrix nudged = parts.examples;
-    Rows(nudged, rows).colwise() += kNudge * bump;
+    Matrix perturbed = parts.examples;
+    Rows(perturbed, rows).colwise() += kPerturbation * bump;
     profile.x.push_back(axis.definition().used[point]);
-    const Matrix moves = target.Medians(parts.layout, nudged) - before;
-    profile.mean.push_back(std::sqrt(moves.cwiseAbs2().mean()) / kNudge);
+    const Matrix moves = target.Medians(parts.layout, perturbed) - before;
+    profile.mean.push_back(std::sqrt(moves.cwiseAbs2().mean()) / kPerturbation);
   }
   return profile;
 }
@@ -54,7 +56,7 @@ MemberExplanation ExplainMember(const Layout& layout, const Member& member, doub
   const absl::StatusOr<const Family*> family = FindFamily(member.family);
   if (family.ok() && (*family)->explain != nullptr) (*family)->explain(layout, member, explanation);
   for (Profile& profile : explanation.profiles) {
-    // Beta gives an index, which has no unit.
+    // GP-IND's beta(t) yields an index, which has no unit, so it is not rescaled.
     if (profile.kind == Profile::Kind::kCoefficient) continue;
     Rescale(profile.mean, scale);
     Rescale(profile.stddev, scale);

@@ -20,7 +20,7 @@ struct Profile {
   };
 
   Kind kind = Kind::kSensitivity;
-  // The curve that it belongs to.
+  // The name of the input curve that the profile belongs to.
   std::string curve = {};
   // For kComponent, the principal component, counted from 1.
   int component = 0;
@@ -40,23 +40,27 @@ struct Surface {
   std::vector<double> stddev = {};
 };
 
-// Values are in the units of the transformed target or of its score, about its mean. For classes
-// they are positive towards the choice's first side.
+// What one member of the model average has learned. Values are in the units of the transformed
+// target or of its score, about its mean. For classes, positive values favour the first side of the
+// member's binary classifier.
 struct MemberExplanation {
   std::string family = {};
   std::string preprocessing = {};
   double weight = 0;
   std::vector<Profile> profiles = {};
   std::vector<Surface> surfaces = {};
-  // The choice between classes, or the curve's score, that it predicts. Empty for a number.
+  // The name of the binary classifier, or of the response curve's score, that the member predicts.
+  // Empty if the target is a number.
   std::string latent = {};
 };
 
 struct Explanation {
   std::string target = {};
-  // One per curve, of the whole average, in the target's units or in probability.
+  // One profile per input curve, for the whole model average, in the target's units or in
+  // probability.
   std::vector<Profile> sensitivities = {};
-  // Heaviest first. A family with nothing to draw has no profiles and no surfaces.
+  // Grouped by latent, and sorted by descending weight within each. A family with nothing to draw
+  // has no profiles and no surfaces.
   std::vector<MemberExplanation> members = {};
 };
 

@@ -15,8 +15,9 @@ LatentMoments MixImputations(const TargetModel& target, const LatentMoments& imp
                                     1 / static_cast<double>(imputations.mean.cols()));
   LatentMoments mixed = imputations.Mixed(0, weights);
   if (target.output()) {
-    // Calibration may have found the members too cautious. That says nothing of what was not
-    // measured, so it must not narrow this part.
+    // Calibration may narrow the intervals, if the members overstated their variance. That says
+    // nothing about unmeasured points, so the variance between imputations is inflated to cancel
+    // it.
     constexpr double kGaussianHalfWidth = 1.96;
     const double narrowing = std::max(1.0, kGaussianHalfWidth / target.HalfWidth(kDefaultLevel));
     mixed.variance += (narrowing * narrowing - 1) * RowVariances(imputations.mean);
@@ -24,7 +25,8 @@ LatentMoments MixImputations(const TargetModel& target, const LatentMoments& imp
   return mixed;
 }
 
-// An input without a name would take any lone curve for itself.
+// Refuses a sample whose only curve is one that the model predicts. An unnamed input curve matches
+// any lone curve, so the response would otherwise be read as the input.
 absl::Status CheckNotOnlyAResponse(const ModelInfo& info, const Sample& sample) {
   for (const TargetInfo& target : info.targets) {
     if (target.kind == TargetKind::kCurve && sample.curves.size() == 1 &&

@@ -1,4 +1,5 @@
-// What a model makes of one sample, complete or partial, before it is put in the user's terms.
+// The latent moments and novelty of one sample, complete or partial, before they are calibrated and
+// converted to the targets' units.
 #pragma once
 
 #include <vector>
@@ -10,7 +11,7 @@ namespace curvegp {
 
 struct Inference {
   Novelty novelty;
-  // One column for each target.
+  // One entry per target, each with a single column.
   std::vector<LatentMoments> latents = {};
 };
 
@@ -18,14 +19,14 @@ struct Inference {
 absl::StatusOr<bool> ReadComplete(const ModelParts& parts, const Sample& sample,
                                   Eigen::Ref<Vector> column);
 
-// A partial sample's latents are the mixture of those about its Completion::Imputations, so what it
-// did not measure counts as variance, whatever the family and the kind of target.
+// For a partial sample, the result is the mixture of the predictions for several imputations of its
+// curves. Unmeasured points therefore add variance, whatever the family and the kind of target.
 absl::StatusOr<Inference> Infer(const ModelParts& parts, const Sample& sample);
 
-// For a sample whose numbers overflow.
+// The error to report when a sample is so extreme that its prediction is not finite.
 absl::Status OverflowError();
 
-// Each of `curves`, with the same `covariates` below it.
+// Model inputs made by appending the same `covariates` to each column of `curves`.
 Matrix WithCovariates(const Matrix& curves, const VectorView& covariates);
 
 // The variance of each row, across the columns.

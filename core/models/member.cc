@@ -13,8 +13,9 @@ Marginals PredictPreprocessed(const Member& member, const Layout& layout, const 
   return member.posterior.Predict(queries);
 }
 
-// Equal steps give vectors of equal size.
-bool Alike(const Preprocessor& a, const Preprocessor& b) {
+// Steps are compared first, because Eigen can only compare vectors of equal size, which equal steps
+// guarantee.
+bool SamePreprocessing(const Preprocessor& a, const Preprocessor& b) {
   const auto numbers = [](const Preprocessor::Learned& learned) {
     return std::tie(learned.low, learned.high, learned.center, learned.factor);
   };
@@ -38,7 +39,8 @@ std::vector<Marginals> PredictEach(std::span<const Member> members, const Layout
     if (each[first].mean.size() > 0) continue;
     const Matrix preprocessed = members[first].preprocessor.Apply(inputs);
     for (size_t m = first; m < members.size(); ++m) {
-      if (m > first && !Alike(members[m].preprocessor, members[first].preprocessor)) continue;
+      if (m > first && !SamePreprocessing(members[m].preprocessor, members[first].preprocessor))
+        continue;
       each[m] = PredictPreprocessed(members[m], layout, preprocessed);
     }
   }

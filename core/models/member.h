@@ -1,4 +1,5 @@
-// One Gaussian process, from a sample's column of numbers to its standardised target.
+// A member of a model average: one Gaussian process, from a sample's column of inputs to its
+// standardised target.
 #pragma once
 
 #include <span>
@@ -17,7 +18,7 @@
 
 namespace curvegp {
 
-// Each has size() and Apply(layout, preprocessed inputs).
+// Every alternative provides size() and Apply(layout, preprocessed inputs).
 using FeatureMap = std::variant<Projection, IntegralMap, IndexMap, LengthMap>;
 
 Features Apply(const FeatureMap& map, const Layout& layout, const Matrix& preprocessed);
@@ -36,9 +37,9 @@ struct Member {
   Preprocessor preprocessor;
   std::vector<Term> terms;
   Posterior posterior;
-  // Of one new measurement.
+  // The noise variance of one new measurement, on the standardised scale.
   double noise_variance;
-  // Its share of the average.
+  // The member's weight in the model average.
   double weight = 1;
 
   // The variance excludes noise.
@@ -48,7 +49,7 @@ struct Member {
   Marginals PredictTerm(const Term& term, const Matrix& features) const;
 };
 
-// What Predict gives for each. Members that preprocess alike do so only once.
+// The result of Member::Predict for each of `members`. Identical preprocessing is done only once.
 std::vector<Marginals> PredictEach(std::span<const Member> members, const Layout& layout,
                                    const Matrix& inputs);
 

@@ -11,7 +11,8 @@
 namespace curvegp {
 namespace {
 
-// Few enough samples that their kernel values stay in cache, and enough to fill the SIMD blocks.
+// Samples are predicted in chunks of this size: few enough that their kernel values stay in cache,
+// and enough to fill the SIMD blocks.
 constexpr size_t kChunk = 32;
 
 absl::StatusOr<Prediction> PredictPartial(const ModelParts& parts, const Sample& sample,
@@ -27,9 +28,9 @@ absl::StatusOr<Prediction> PredictPartial(const ModelParts& parts, const Sample&
 void PredictComplete(const ModelParts& parts, const Matrix& inputs,
                      std::span<const double> half_widths,
                      std::span<absl::StatusOr<Prediction>* const> answers) {
-  std::vector<Novelty> verdicts = parts.novelty.Judge(parts.layout, parts.distribution, inputs);
+  std::vector<Novelty> novelties = parts.novelty.Judge(parts.layout, parts.distribution, inputs);
   for (size_t j = 0; j < answers.size(); ++j) {
-    *answers[j] = Prediction{.novelty = std::move(verdicts[j])};
+    *answers[j] = Prediction{.novelty = std::move(novelties[j])};
   }
   for (size_t t = 0; t < parts.targets.size(); ++t) {
     const TargetModel& target = parts.targets[t];
@@ -67,16 +68,16 @@ void PredictChunk(const ModelParts& parts, std::span<const Sample> samples,
   }
 }
 
-// The numbers in a member's large arrays. Predicting multiplies by each about once.
-size_t Numbers(const Member& member, const Layout& layout) {
-  size_t numbers = member.posterior.whitener().size();
+// Counts the entries of a member's large arrays. A prediction multiplies by each about once.
+size_t CountEntries(const Member& member, const Layout& layout) {
+  size_t entries = member.posterior.whitener().size();
   for (const Member::Term& term : member.terms) {
-    numbers += term.training.dimension() * (term.training.size() + layout.size());
+    entries += term.training.dimension() * (term.training.size() + layout.size());
     if (const auto* index = std::get_if<IndexMap>(&term.map)) {
-      numbers += index->link.posterior.whitener().size();
+      entries += index->link.posterior.whitener().size();
     }
   }
-  return numbers;
+  return entries;
 }
 
 }  // namespace
@@ -117,7 +118,7 @@ size_t Model::PredictionCost() const {
   for (const TargetModel& target : parts_->targets) {
     if (const auto* curve = std::get_if<CurveModel>(&target.kind)) cost += curve->components.size();
     target.ForEachMember(
-        [&](const Member& member, size_t) { cost += Numbers(member, parts_->layout); });
+        [&](const Member& member, size_t) { cost += CountEntries(member, parts_->layout); });
   }
   return cost;
 }
@@ -129,15 +130,15 @@ size_t Model::PredictionCost(size_t points) const {
 }
 
 size_t Model::MemoryBytes() const {
-  size_t numbers =
+  size_t entries =
       PredictionCost() + 2 * parts_->examples.size() + parts_->distribution.components.size();
   for (const TargetModel& target : parts_->targets) {
     target.ForEachMember([&](const Member& member, size_t) {
       // Training features are held twice: plain and packed.
-      for (const Member::Term& term : member.terms) numbers += term.training.coordinates().size();
+      for (const Member::Term& term : member.terms) entries += term.training.coordinates().size();
     });
   }
-  return numbers * sizeof(double);
+  return entries * sizeof(double);
 }
 
 Model Assemble(ModelParts parts) {

@@ -33,14 +33,15 @@ class Model {
   // Empty `target` means the first. NotFound if the model has no such target.
   absl::StatusOr<Explanation> Explain(std::string_view target = {}) const;
 
-  // Its place in info().targets, by the same rule.
+  // The index of a target in info().targets. Empty `name` means the first. NotFound if the model
+  // has no such target.
   absl::StatusOr<size_t> FindTarget(std::string_view name) const;
 
   // Roughly the multiplications that predicting one sample takes, for scheduling.
   size_t PredictionCost() const;
-  // The same for a sample with so many points, which may leave it partial.
+  // The same for a sample with `points` measured points. It costs more if it needs imputation.
   size_t PredictionCost(size_t points) const;
-  // Roughly the bytes that it holds.
+  // Roughly the bytes of memory that the model holds.
   size_t MemoryBytes() const;
 
   const ModelParts& parts() const { return *parts_; }

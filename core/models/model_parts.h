@@ -21,7 +21,8 @@ struct ModelParts {
   ModelInfo info;
 };
 
-// Fills in what `parts.info` says of the layout and the examples.
+// Makes a Model of `parts`, after copying the layout's curves and covariates, and the examples,
+// into `parts.info`.
 Model Assemble(ModelParts parts);
 
 }  // namespace curvegp

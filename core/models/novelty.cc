@@ -12,14 +12,15 @@ namespace {
 
 constexpr double kExplainedShare = 0.9999;
 constexpr Index kMostComponents = 15;
-// In each fold.
+// The most samples that each fold fits components to, and the most that it tests.
 constexpr Index kMostSamples = 400;
 constexpr Index kMostTested = 1200;
 constexpr int kFolds = 5;
-// Each limit is this far above the held-out samples' upper quantile.
+// Each limit is this quantile of the held-out samples' statistic, times at least this margin.
 constexpr double kQuantile = 0.98;
 constexpr double kMargin = 1.5;
-// Curves that lie exactly in the components leave only rounding.
+// A floor for the limits, so that rounding error does not flag curves that the components span
+// exactly.
 constexpr double kSmallestLimit = 1e-9;
 
 struct Statistics {
@@ -27,8 +28,8 @@ struct Statistics {
   Vector q;
 };
 
-Statistics Measure(const CurveDistribution& distribution, const PackedMatrix& components,
-                   const Matrix& inputs) {
+Statistics ComputeStatistics(const CurveDistribution& distribution, const PackedMatrix& components,
+                             const Matrix& inputs) {
   Matrix scaled(distribution.center.size(), inputs.cols());
   for (Index j = 0; j < inputs.cols(); ++j) {
     scaled.col(j) =
@@ -54,14 +55,14 @@ Index ComponentsToUse(const Layout& layout, const CurveDistribution& distributio
   return kept;
 }
 
-// Of the `test` rows, from `count` components of the `training` rows.
-Statistics HeldOut(const Matrix& inputs, const Vector& scale, Index count, const RowList& training,
-                   const RowList& test) {
+// T^2 and Q of the `test` samples, from `count` components fitted to the `training` samples.
+Statistics HeldOutStatistics(const Matrix& inputs, const Vector& scale, Index count,
+                             const RowList& training, const RowList& test) {
   Matrix scaled = inputs(Eigen::seqN(0, scale.size()), training);
   CurveDistribution refitted{.center = scaled.rowwise().mean(), .scale = scale};
   scaled = scale.asDiagonal() * (scaled.colwise() - refitted.center);
   SetComponents(scaled, static_cast<double>(training.size()), count, refitted);
-  return Measure(refitted, PackedMatrix(refitted.components), inputs(Eigen::all, test));
+  return ComputeStatistics(refitted, PackedMatrix(refitted.components), inputs(Eigen::all, test));
 }
 
 void SetLimits(const Matrix& inputs, const Vector& smoothing_residuals, const Groups& groups,
@@ -70,13 +71,13 @@ void SetLimits(const Matrix& inputs, const Vector& smoothing_residuals, const Gr
   std::vector<double> q;
   for (const Fold& fold : MakeFolds(groups, kFolds)) {
     const RowList test = Subsample(fold.test, kMostTested);
-    Statistics statistics = HeldOut(inputs, scale, detector.components.rows(),
-                                    Subsample(fold.training, kMostSamples), test);
+    Statistics statistics = HeldOutStatistics(inputs, scale, detector.components.rows(),
+                                              Subsample(fold.training, kMostSamples), test);
     statistics.q += smoothing_residuals(test);
     t2.insert(t2.end(), statistics.t2.begin(), statistics.t2.end());
     q.insert(q.end(), statistics.q.begin(), statistics.q.end());
   }
-  // With few samples, the next one often exceeds them all.
+  // The margin is wider with few samples, because a new sample then often exceeds them all.
   const double margin = kMargin + 20 / static_cast<double>(inputs.cols());
   detector.t2_limit = std::max(margin * Quantile(AsVector(t2), kQuantile), kSmallestLimit);
   detector.q_limit = std::max(margin * Quantile(AsVector(q), kQuantile), kSmallestLimit);
@@ -106,10 +107,10 @@ NoveltyDetector NoveltyDetector::Fit(const Layout& layout, const CurveDistributi
 std::vector<Novelty> NoveltyDetector::Judge(const Layout& layout,
                                             const CurveDistribution& distribution,
                                             const Matrix& inputs, double smoothing_residual) const {
-  const Statistics statistics = Measure(distribution, components, inputs);
-  std::vector<Novelty> verdicts(inputs.cols());
+  const Statistics statistics = ComputeStatistics(distribution, components, inputs);
+  std::vector<Novelty> novelties(inputs.cols());
   for (Index j = 0; j < inputs.cols(); ++j) {
-    Novelty& novelty = verdicts[j];
+    Novelty& novelty = novelties[j];
     novelty = {.t2 = statistics.t2[j], .q = statistics.q[j] + smoothing_residual};
     if (novelty.t2 > t2_limit) {
       Flag(novelty, fmt::format("beyond the range of the training curves (T2 is {:.3g} times its "
@@ -127,7 +128,7 @@ std::vector<Novelty> NoveltyDetector::Judge(const Layout& layout,
                                 layout.covariates()[i]));
     }
   }
-  return verdicts;
+  return novelties;
 }
 
 }  // namespace curvegp

@@ -9,9 +9,9 @@
 
 namespace curvegp {
 
-// Hotelling's T^2 and the residual Q, from the leading principal components of the curves as they
-// came: preprocessing would hide a wrong unit. A partial sample is judged by its expected curves,
-// which are ordinary unless what it did measure forces them not to be.
+// Detects outliers by Hotelling's T^2 and the residual Q, from the leading principal components of
+// the raw curves: preprocessing would hide a wrong unit. A partial sample is judged by the
+// conditional mean of its curves, which is ordinary unless the measured points force it not to be.
 struct NoveltyDetector {
   // The first rows of the distribution's components.
   PackedMatrix components;
@@ -27,7 +27,7 @@ struct NoveltyDetector {
                              const Matrix& inputs, const Vector& smoothing_residuals,
                              const Groups& groups);
 
-  // `smoothing_residual` is added to every Q.
+  // The novelty of each column of `inputs`. `smoothing_residual` is added to every Q.
   std::vector<Novelty> Judge(const Layout& layout, const CurveDistribution& distribution,
                              const Matrix& inputs, double smoothing_residual = 0) const;
 };

@@ -26,7 +26,7 @@ using CurveEstimate = std::vector<Estimate>;
 struct Classification {
   // The most probable class, as an index into TargetInfo::classes.
   size_t label = 0;
-  // Of each class. They sum to 1.
+  // The probability of each class. They sum to 1.
   std::vector<double> probabilities = {};
 };
 

@@ -21,13 +21,13 @@ absl::StatusOr<NoveltyDetector> Decode(const store::v1::NoveltyDetector& from, c
 // Stands for a dimension that nothing else determines.
 inline constexpr Index kAnySize = -1;
 
-// These need finite numbers.
+// These two fail unless the dimensions match and every entry is finite.
 absl::StatusOr<Vector> Decode(const google::protobuf::RepeatedField<double>& values, Index size,
                               std::string_view field);
 absl::StatusOr<Matrix> Decode(const store::v1::Matrix& matrix, Index rows, Index columns,
                               std::string_view field);
 
-// OK if `valid`.
+// OK if `valid`, or else an InvalidArgument that names `field`.
 absl::Status Require(bool valid, std::string_view field);
 
 }  // namespace curvegp

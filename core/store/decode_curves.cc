@@ -1,4 +1,5 @@
-// What a model knows of its curves alone.
+// Decodes the parts of a model that depend on no target: the distribution of its curves and its
+// novelty detector.
 #include "curvegp/core/status.h"
 #include "curvegp/core/store/decode.h"
 

@@ -8,7 +8,8 @@ namespace {
 
 namespace stored = store::v1;
 
-// Their transform is a square matrix, which a small file must not be able to make huge.
+// The limit on Chebyshev nodes. Their transform is a square matrix, which a small file must not be
+// able to make huge.
 constexpr Index kMostNodes = 1024;
 
 absl::StatusOr<Kernel> DecodeKernel(const stored::Kernel& from) {

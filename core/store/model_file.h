@@ -23,11 +23,12 @@ absl::Status SaveModel(const Model& model, const std::filesystem::path& path);
 // damaged or not a model, FailedPrecondition if a newer release wrote it.
 absl::StatusOr<StoredModel> LoadModel(const std::filesystem::path& path);
 
-// The same, in memory.
+// These write and read the bytes of a model file in memory.
 absl::StatusOr<std::string> EncodeModel(const Model& model);
 absl::StatusOr<StoredModel> DecodeModel(std::string_view file);
 
-// The last step of DecodeModel: the message that follows the header, past its checksum.
+// The last step of DecodeModel: decodes the protobuf message that follows the header, without
+// verifying any checksum.
 absl::StatusOr<Model> DecodeModelMessage(std::string_view message);
 
 }  // namespace curvegp

@@ -13,7 +13,8 @@ constexpr Index kProfilePoints = 41;
 absl::StatusOr<Prior> Fit(const SearchProblem& problem) {
   Kernel kernel{.joint = MeanKernel(problem), .additive = problem.kernel};
   kernel.interactions.resize(problem.options.order - 1);
-  // One score is much smaller than all of them together.
+  // A single score varies much less than the whole vector of scores, so the search starts from a
+  // shorter length scale than usual.
   KernelPriors priors;
   priors.lengthscale.start = -0.5;
   return FitCoordinates(BasisCoordinates(problem, problem.options.basis, kComponents),

@@ -9,12 +9,14 @@
 namespace curvegp {
 namespace {
 
-// A coefficient this much smaller than the others is not worth scaling up.
+// A coefficient whose spread is this much smaller than the others' is rounding error, and is not
+// scaled up to unit variance.
 constexpr double kRounding = 1e-9;
 constexpr double kCovariateBase = 0.3;
 constexpr double kCovariatePriorStddev = 2;
 constexpr double kCurvePriorStddev = 1;
-// Gamma minus 1: from whitened coordinates at -1 to the curves' own geometry at 0.
+// The parameter is gamma - 1, for coordinates weighted by spread^gamma. At -1 the coordinates are
+// whitened, and at 0 distances are those between the curves themselves.
 constexpr Parameter kVarianceExponent = {
     .start = -0.2, .lower = -1.2, .upper = 1, .prior_stddev = 0.5};
 

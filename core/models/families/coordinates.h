@@ -15,23 +15,23 @@ class Coordinates {
   // Keeps a reference to `inputs`.
   explicit Coordinates(const Matrix& inputs) : inputs_(inputs) {}
 
-  // These add a block, and return the coordinates that it takes.
+  // The next three methods each append a block of coordinates, and return its span.
   //
-  // The input rows as they are. A constant one becomes 0.
+  // Adds the input `rows` without projecting them. A constant row becomes 0.
   Span AddRows(Span rows);
-  // The coefficients of those rows in `basis`, which is orthonormal under `weights`.
+  // Adds the coefficients of the input `rows` in `basis`, which is orthonormal under `weights`.
   Span AddCoefficients(Span rows, const Matrix& basis, const VectorView& weights);
-  // Their principal components.
+  // Adds up to `limit` principal component scores of the input `rows`.
   Span AddComponents(Span rows, const VectorView& weights, Index limit);
 
-  // Sets how much coordinates count before any fitting: in proportion to their own spread times
-  // `weights`, and together as much as each other curve.
+  // Sets the relevances of one curve's coordinates before any fitting. Each is proportional to the
+  // coordinate's own spread times `weights`, and together they count as much as any other curve's.
   void NormalizeCurve(Span curve, const Vector& weights = {});
 
-  // These add a parameter: the log relevance of a span, with this prior standard deviation,
+  // Adds a hyperparameter: one log relevance that all coordinates of `span` share.
   void AddSharedRelevance(Span span, double prior_stddev);
-  // and the gamma that weighs each coordinate by its spread^gamma. Beyond the `trusted` widest,
-  // they keep their proportions.
+  // Adds a hyperparameter: the exponent gamma that weights each coordinate by its spread^gamma. It
+  // separates only the `trusted` coordinates of largest spread; the rest keep their proportions.
   void AddVarianceExponent(Index trusted);
 
   // Adds the covariates as a block, if there are any, and a relevance for each. With several
@@ -58,15 +58,17 @@ class Coordinates {
   std::vector<Relevance::Control> controls_;
 };
 
-// With as many components as samples, whitening would make every sample equally far from every
-// other, which the likelihood cannot tell from noise. So only this many are weighed freely.
+// The number of components that the variance exponent may reweight. With as many components as
+// samples, whitening would make every sample equally far from every other, which the likelihood
+// cannot tell from noise.
 Index TrustedComponents(const SearchProblem& problem);
 
-// A block of basis coefficients for each curve, balanced, and finished. Takes `components` of them
-// unless the options give another number.
+// Coordinates that are ready to fit: a normalised block of basis coefficients for each curve, the
+// variance exponent, and the covariates. Each curve gets `components` coefficients unless the
+// options give another number.
 Coordinates BasisCoordinates(const SearchProblem& problem, BasisKind basis, Index components);
 
-// Fits a single term.
+// Fits the hyperparameters of a prior whose only term is `kernel` on `coordinates`.
 absl::StatusOr<Prior> FitCoordinates(const Coordinates& coordinates, Kernel kernel,
                                      const SearchProblem& problem, KernelPriors priors = {});
 

@@ -6,7 +6,7 @@ namespace curvegp {
 
 // Polynomial interpolation on [-1, 1] through the extrema of a Chebyshev polynomial.
 
-// Ascending, from -1 to 1. `count` is at least 2.
+// The interpolation nodes, ascending from -1 to 1. `count` is at least 2.
 Vector ChebyshevNodes(Index count);
 
 // Entry (i, k) is T_k(x_i), for k below `count`.

@@ -23,7 +23,8 @@ Matrix Indices(const Projection& scores, const Vector& coefficients, const Matri
 
 Features Linearize(const Link& link, const Projection& scores, const Vector& coefficients,
                    Matrix values) {
-  // Indices have unit size. A wide secant also serves kernels whose paths have no derivative.
+  // The link's slope is a central difference over this step, for indices of about unit size. A wide
+  // step also serves kernels whose sample paths have no derivative.
   constexpr double kStep = 0.05;
   const Matrix indices = Indices(scores, coefficients, values);
   Marginals at = link.At(indices);

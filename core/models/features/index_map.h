@@ -3,7 +3,7 @@
 //
 //   y = [g(u) - sum_c g_c'(u) u_c] + sum_c g_c'(u) scores_c . beta_c,
 //
-// leaves a model that is linear in beta, so beta is integrated out rather than trusted.
+// leaves a model that is linear in beta, so beta is integrated out rather than fixed.
 #pragma once
 
 #include "curvegp/core/gp/kernel.h"
@@ -33,11 +33,12 @@ struct IndexMap {
   Features Apply(const Layout&, const Matrix& inputs) const;
 };
 
-// A row per block of `scores`, whose outputs are `values`.
+// The indices u_c, with a row per block of `scores` and a column per sample. `values` are the
+// outputs of `scores`.
 Matrix Indices(const Projection& scores, const Vector& coefficients, const Matrix& values);
 
-// The values are g_c'(u) scores_c, the mean is the bracket above, and the link's own variance is
-// left unexplained.
+// The features of the linearised model. Their values are g_c'(u) scores_c, their prior mean is the
+// offset g(u) - sum_c g_c'(u) u_c, and their unexplained variance is the link's posterior variance.
 Features Linearize(const Link& link, const Projection& scores, const Vector& coefficients,
                    Matrix values);
 

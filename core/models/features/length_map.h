@@ -6,9 +6,9 @@ namespace curvegp {
 
 // The arc length of each curve's graph as its one feature (thesis 7.5).
 struct LengthMap {
-  // Per curve: what its values are multiplied by, so that their unit does not matter.
+  // Each curve's values are multiplied by its scale, so that their unit does not affect the length.
   Vector value_scales;
-  // Reads the lengths, and below them the covariates.
+  // Maps the column of arc lengths, followed by the covariates, to features.
   Projection projection;
 
   Index size() const { return projection.size(); }

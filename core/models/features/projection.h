@@ -11,7 +11,7 @@ namespace curvegp {
 
 // A linear feature map: the outputs of its blocks, stacked.
 struct Projection {
-  // diag(scale) weights (x[inputs] - center).
+  // A block's outputs are diag(scale) weights (x[inputs] - center).
   struct Block {
     Span inputs;
     Vector center;
@@ -28,7 +28,7 @@ struct Projection {
   Matrix Project(const Matrix& inputs) const;
   Features Apply(const Layout&, const Matrix& inputs) const { return {Project(inputs)}; }
 
-  // With each output multiplied by its factor.
+  // A copy of this projection with each output multiplied by its entry of `factors`.
   Projection Scaled(const Vector& factors) const;
 };
 

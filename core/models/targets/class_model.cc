@@ -8,9 +8,9 @@
 namespace curvegp {
 
 double PlattScaling::Probability(double margin, double side) const {
-  // No data set can vouch for longer odds, and they would round to certainty.
-  constexpr double kLongest = 20;
-  return 1 / (1 + std::exp(-side * std::clamp(slope * margin + offset, -kLongest, kLongest)));
+  // No data set can support more extreme log odds, and the probability would round to certainty.
+  constexpr double kMaxLogOdds = 20;
+  return 1 / (1 + std::exp(-side * std::clamp(slope * margin + offset, -kMaxLogOdds, kMaxLogOdds)));
 }
 
 Vector BinaryClassifier::Predict(const Layout& layout, const Matrix& inputs) const {
@@ -43,7 +43,7 @@ LatentMoments ClassModel::Predict(const Layout& layout, const Matrix& inputs) co
 }
 
 Matrix Softmax(Matrix log_scores) {
-  // One by one, so that an answer does not depend on its place in memory.
+  // Scalar loops, not SIMD, so that a result does not depend on its column's alignment in memory.
   for (auto column : log_scores.colwise()) {
     const double most = column.maxCoeff();
     double total = 0;

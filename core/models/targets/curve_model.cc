@@ -9,11 +9,11 @@ LatentMoments CurveModel::Predict(const Layout& layout, const Matrix& inputs) co
   for (Index k = 0; k < components.cols(); ++k) {
     const OutputCalibration& own = scores[k].output;
     const LatentMoments score = scores[k].Predict(layout, inputs);
-    const Vector passed_on = std::pow(own.StddevScale(), 2) * components.col(k).cwiseAbs2();
+    const Vector variance_factors = std::pow(own.StddevScale(), 2) * components.col(k).cwiseAbs2();
     // Column by column, so that an answer does not depend on the rest of the batch.
     for (Index j = 0; j < inputs.cols(); ++j) {
       latents.mean.col(j) += own.scale.ToTarget(score.mean(0, j)) * components.col(k);
-      latents.variance.col(j) += score.variance(0, j) * passed_on;
+      latents.variance.col(j) += score.variance(0, j) * variance_factors;
     }
   }
   latents.variance.array().colwise() *= stretch.array();

@@ -14,15 +14,16 @@ namespace curvegp {
 
 // Vectors and the matrix have a row per position, on the transformed scale.
 struct CurveModel {
-  // The same at every position.
+  // One transform and calibration serve every position.
   OutputCalibration output;
   Vector mean;
   Matrix components;
   // One per column of `components`.
   std::vector<NumberModel> scores;
-  // Multiplies the variance that the scores pass on, as their errors are not independent.
+  // Multiplies the variance that is propagated from the scores, because their errors are not
+  // independent.
   Vector stretch;
-  // Of the rest and of the scores' own noise.
+  // The variance of the truncated remainder plus that of the scores' own measurement noise.
   Vector noise_variance;
 
   LatentMoments Predict(const Layout& layout, const Matrix& inputs) const;

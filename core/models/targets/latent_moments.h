@@ -1,4 +1,5 @@
-// What a model believes about one target, before it is calibrated and put in the user's terms.
+// The posterior mean and variance of one target, before they are calibrated and converted to the
+// target's units.
 #pragma once
 
 #include <span>
@@ -7,14 +8,16 @@
 
 namespace curvegp {
 
-// A column per sample. A number has one row, on its members' scale. A curve has one per position.
-// Classes have one each, which holds its probability. Variances exclude measurement noise.
+// Both matrices have a column per sample. A number has one row, on its members' standardised scale.
+// A curve has a row per position. Classes have a row each, whose mean is the class's probability.
+// Variances exclude measurement noise.
 struct LatentMoments {
   Matrix mean;
   Matrix variance;
 
-  // One column: the mixture of those from `first` on, with `weights` that sum to 1. It is right for
-  // every kind of target, so several imputations at one sample can be answered as one.
+  // The moments, as a single column, of a mixture of the columns from `first` on, with `weights`
+  // that sum to 1. This holds for every kind of target, so the predictions for several imputations
+  // of one sample can be combined into one.
   LatentMoments Mixed(Index first, std::span<const double> weights) const;
 };
 

@@ -11,10 +11,10 @@ namespace curvegp {
 // Predicts a number by an average of Gaussian processes.
 struct NumberModel {
   OutputCalibration output;
-  // Heaviest first. The weights sum to 1.
+  // Sorted by descending weight. The weights sum to 1.
   std::vector<Member> members;
 
-  // Of one new measurement, on the members' scale.
+  // The noise variance of one new measurement, on the members' standardised scale.
   double NoiseVariance() const;
 
   LatentMoments Predict(const Layout& layout, const Matrix& inputs) const;

@@ -9,7 +9,8 @@ double Stddev(const PredictiveMoments& moments) {
   return std::sqrt(moments.latent_variance + moments.noise_variance);
 }
 
-// Infinite outside the transform's domain, where the model gives no probability.
+// The standardised residual of `target`. It is infinite outside the transform's domain, where the
+// model gives no probability.
 double Residual(const TargetScale& scale, const PredictiveMoments& moments, double target) {
   const double transformed = scale.transform.Forward(target).value_or(
       target < scale.ToTarget(moments.mean) ? -HUGE_VAL : HUGE_VAL);

@@ -1,4 +1,5 @@
-// From a moments about a number to statements about a new measurement of it.
+// Turns the predictive moments of a number into a calibrated estimate, interval and density for a
+// new measurement of it.
 #pragma once
 
 #include "curvegp/core/dataset/target_transform.h"
@@ -18,7 +19,7 @@ struct TargetScale {
   }
 };
 
-// On the members' scale and before calibration.
+// The moments of one prediction, on the members' standardised scale and before calibration.
 struct PredictiveMoments {
   double mean = 0;
   double latent_variance = 0;

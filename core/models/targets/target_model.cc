@@ -6,22 +6,22 @@
 namespace curvegp {
 namespace {
 
-void Answer(const NumberModel& model, const LatentMoments& latents, Index sample, double half_width,
-            Prediction& prediction) {
+void AppendPrediction(const NumberModel& model, const LatentMoments& latents, Index sample,
+                      double half_width, Prediction& prediction) {
   prediction.estimates.push_back(
       model.output.Summarize(model.MomentsAt(latents, sample), half_width));
 }
 
-void Answer(const ClassModel&, const LatentMoments& latents, Index sample, double,
-            Prediction& prediction) {
+void AppendPrediction(const ClassModel&, const LatentMoments& latents, Index sample, double,
+                      Prediction& prediction) {
   Index best = 0;
   latents.mean.col(sample).maxCoeff(&best);
   prediction.classifications.push_back(
       {static_cast<size_t>(best), ToStdVector(latents.mean.col(sample))});
 }
 
-void Answer(const CurveModel& model, const LatentMoments& latents, Index sample, double half_width,
-            Prediction& prediction) {
+void AppendPrediction(const CurveModel& model, const LatentMoments& latents, Index sample,
+                      double half_width, Prediction& prediction) {
   CurveEstimate& curve = prediction.curves.emplace_back(model.mean.size());
   for (Index i = 0; i < model.mean.size(); ++i) {
     curve[i] = model.output.Summarize(model.MomentsAt(latents, i, sample), half_width);
@@ -60,8 +60,9 @@ double TargetModel::HalfWidth(double level) const {
 
 void TargetModel::Summarize(const LatentMoments& latents, Index sample, double half_width,
                             Prediction& prediction) const {
-  std::visit([&](const auto& model) { Answer(model, latents, sample, half_width, prediction); },
-             kind);
+  std::visit(
+      [&](const auto& model) { AppendPrediction(model, latents, sample, half_width, prediction); },
+      kind);
 }
 
 Index TargetModel::Outputs() const {

@@ -22,17 +22,19 @@ struct TargetModel {
   // Null for classes.
   const OutputCalibration* output() const;
 
-  // What Summarize needs to know of `level`. It can take longer than a small prediction.
+  // The `half_width` that Summarize takes for intervals at `level`. Compute it once per batch: it
+  // can take longer than a small prediction.
   double HalfWidth(double level) const;
 
   // Appends the answer for one column of `latents` to `prediction`.
   void Summarize(const LatentMoments& latents, Index sample, double half_width,
                  Prediction& prediction) const;
 
-  // The numbers of one answer: 1, or one per class or position.
+  // The number of values in one prediction: 1 for a number, or else one per class or position.
   Index Outputs() const;
 
-  // With the number of the choice or score that each serves, from 0.
+  // Visits each member, with the index of the binary classifier or response score that it belongs
+  // to. The index is 0 if the target is a number.
   void ForEachMember(absl::FunctionRef<void(const Member&, size_t latent)> visit) const;
 };
 
