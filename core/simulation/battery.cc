@@ -11,11 +11,11 @@ namespace {
 
 constexpr size_t kFewestCells = 6;
 constexpr size_t kMostScansPerCell = 15;
-// Of each part's value, from cell to cell.
-constexpr double kTolerance = 0.025;
-// Of the impedance's modulus.
+// The relative standard deviation of each circuit element's value from cell to cell.
+constexpr double kManufacturingTolerance = 0.025;
+// The standard deviation of the instrument's noise, as a fraction of the impedance's modulus.
 constexpr double kInstrumentNoise = 0.002;
-// Of a capacity test, in points of health.
+// The standard deviation of a capacity test, in percentage points of state of health.
 constexpr double kReferenceNoise = 0.2;
 
 struct Cell {
@@ -36,14 +36,14 @@ Grid Frequencies() {
   return Grid(std::move(hertz));
 }
 
-Cell Manufacture(Draws& draws) {
+Cell RandomCell(RandomSource& rng) {
   EquivalentCircuit circuit;
   for (double* part : {&circuit.inductance, &circuit.ohmic_resistance, &circuit.film_resistance,
                        &circuit.film_capacitance, &circuit.transfer_resistance,
                        &circuit.layer_capacitance, &circuit.warburg}) {
-    *part *= std::exp(draws.Normal(kTolerance));
+    *part *= std::exp(rng.Normal(kManufacturingTolerance));
   }
-  return {circuit, draws.Uniform(0.45, 0.75), draws.Uniform(0.22, 0.3)};
+  return {circuit, rng.Uniform(0.45, 0.75), rng.Uniform(0.22, 0.3)};
 }
 
 // A thicker film resists more, stores less and uses up electrolyte. Lost material leaves less area
@@ -62,26 +62,27 @@ EquivalentCircuit Aged(const Cell& cell, double fade) {
   return circuit;
 }
 
-// No two scans have the same clamps or temperature. Each process follows Arrhenius's law, which
-// near room temperature is a fixed percentage per kelvin.
-EquivalentCircuit Mounted(EquivalentCircuit circuit, Draws& draws) {
-  const double warming = draws.Normal(0.4);
-  circuit.ohmic_resistance += draws.Uniform(0, 0.003);
+// Contact resistance and temperature vary from scan to scan. Each process follows Arrhenius's law,
+// which near room temperature is a fixed percentage per kelvin.
+EquivalentCircuit WithMeasurementConditions(EquivalentCircuit circuit, RandomSource& rng) {
+  const double warming = rng.Normal(0.4);
+  circuit.ohmic_resistance += rng.Uniform(0, 0.003);
   circuit.film_resistance *= std::exp(-0.04 * warming);
   circuit.transfer_resistance *= std::exp(-0.07 * warming);
   circuit.warburg *= std::exp(-0.02 * warming);
   return circuit;
 }
 
-std::vector<Curve> Scan(const EquivalentCircuit& circuit, const Grid& frequencies, Draws& draws) {
+std::vector<Curve> Scan(const EquivalentCircuit& circuit, const Grid& frequencies,
+                        RandomSource& rng) {
   const Units units{.axis = "Hz", .values = "ohm"};
   Curve real{.name = "re", .grid = frequencies, .units = units};
   Curve imaginary{.name = "im", .grid = frequencies, .units = units};
   for (const double hertz : frequencies.positions()) {
     const std::complex<double> impedance = circuit.Impedance(hertz);
     const double noise = kInstrumentNoise * std::abs(impedance);
-    real.values.push_back(draws.Reading(impedance.real(), noise, 7));
-    imaginary.values.push_back(draws.Reading(impedance.imag(), noise, 7));
+    real.values.push_back(rng.Reading(impedance.real(), noise, 7));
+    imaginary.values.push_back(rng.Reading(impedance.imag(), noise, 7));
   }
   return {std::move(real), std::move(imaginary)};
 }
@@ -98,21 +99,21 @@ std::complex<double> EquivalentCircuit::Impedance(double hertz) const {
 }
 
 Simulation SimulateBatteries(size_t samples, uint64_t seed) {
-  Draws draws(seed);
+  RandomSource rng(seed);
   const Grid frequencies = Frequencies();
   const size_t cells =
       std::max(kFewestCells, (samples + kMostScansPerCell - 1) / kMostScansPerCell);
   Simulation simulation{.columns = {{"cell", {}}, {"soh", {}}}};
   for (size_t number = 1; number <= cells; ++number) {
-    const Cell cell = Manufacture(draws);
+    const Cell cell = RandomCell(rng);
     const size_t scans = samples / cells + (number <= samples % cells ? 1 : 0);
     for (size_t scan = 0; scan < scans; ++scan) {
-      const double fade = cell.final_fade * draws.Uniform(scan, scan + 1) / scans;
+      const double fade = cell.final_fade * rng.Uniform(scan, scan + 1) / scans;
       simulation.samples.push_back(
           {.id = std::to_string(simulation.samples.size() + 1),
-           .curves = Scan(Mounted(Aged(cell, fade), draws), frequencies, draws)});
+           .curves = Scan(WithMeasurementConditions(Aged(cell, fade), rng), frequencies, rng)});
       simulation.columns["cell"].push_back(number);
-      simulation.columns["soh"].push_back(draws.Reading(100 * (1 - fade), kReferenceNoise, 2));
+      simulation.columns["soh"].push_back(rng.Reading(100 * (1 - fade), kReferenceNoise, 2));
     }
   }
   return simulation;

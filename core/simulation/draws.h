@@ -7,9 +7,9 @@
 namespace curvegp {
 
 // A simulator's seeded randomness.
-class Draws {
+class RandomSource {
  public:
-  explicit Draws(uint64_t seed) : engine_(seed) {}
+  explicit RandomSource(uint64_t seed) : engine_(seed) {}
 
   double Uniform(double low, double high) {
     return std::uniform_real_distribution<double>(low, high)(engine_);

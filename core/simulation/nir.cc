@@ -9,9 +9,9 @@ namespace {
 
 constexpr int kFirstWavelength = 850;
 constexpr int kLastWavelength = 1050;
-// In absorbance.
+// The standard deviation of the spectrometer's noise, in absorbance units.
 constexpr double kInstrumentNoise = 3e-4;
-// Of the laboratory's analysis, in percentage points.
+// The standard deviation of the laboratory's reference analysis, in percentage points.
 constexpr double kReferenceNoise = 0.25;
 
 Grid Wavelengths() {
@@ -21,23 +21,23 @@ Grid Wavelengths() {
 }
 
 // Lean tissue is mostly water, and one part in a hundred is ash, which absorbs nothing.
-Mixture Mince(Draws& draws) {
-  const double fat = draws.Uniform(0.02, 0.48);
+Mixture RandomMixture(RandomSource& rng) {
+  const double fat = rng.Uniform(0.02, 0.48);
   const double lean = 0.99 - fat;
-  const double protein = lean * draws.Uniform(0.19, 0.25);
-  return {.fat = fat, .water = lean - protein, .protein = protein, .warming = draws.Normal(2)};
+  const double protein = lean * rng.Uniform(0.19, 0.25);
+  return {.fat = fat, .water = lean - protein, .protein = protein, .warming = rng.Normal(2)};
 }
 
 // Particle size stretches the light's path, and adds a loss that falls as a power of wavelength.
-Curve Scan(const Mixture& mixture, const Grid& wavelengths, Draws& draws) {
-  const double path = std::exp(draws.Normal(0.12));
-  const double loss = 2.4 * std::exp(draws.Normal(0.12));
-  const double power = draws.Uniform(0.2, 0.6);
+Curve Scan(const Mixture& mixture, const Grid& wavelengths, RandomSource& rng) {
+  const double path = std::exp(rng.Normal(0.12));
+  const double loss = 2.4 * std::exp(rng.Normal(0.12));
+  const double power = rng.Uniform(0.2, 0.6);
   Curve curve{.grid = wavelengths, .units = {.axis = "nm"}};
   for (const double nanometres : wavelengths.positions()) {
     const double scatter = loss * std::pow(nanometres / kFirstWavelength, -power);
     const double absorbance = path * mixture.Absorbance(nanometres) + scatter;
-    curve.values.push_back(draws.Reading(absorbance, kInstrumentNoise, 6));
+    curve.values.push_back(rng.Reading(absorbance, kInstrumentNoise, 6));
   }
   return curve;
 }
@@ -56,16 +56,16 @@ double Mixture::Absorbance(double nanometres) const {
 }
 
 Simulation SimulateNir(size_t samples, uint64_t seed) {
-  Draws draws(seed);
+  RandomSource rng(seed);
   const Grid wavelengths = Wavelengths();
   Simulation simulation{.columns = {{"fat", {}}, {"water", {}}, {"protein", {}}}};
   const auto analyse = [&](const std::string& column, double fraction) {
-    simulation.columns[column].push_back(draws.Reading(100 * fraction, kReferenceNoise, 2));
+    simulation.columns[column].push_back(rng.Reading(100 * fraction, kReferenceNoise, 2));
   };
   for (size_t number = 1; number <= samples; ++number) {
-    const Mixture mixture = Mince(draws);
+    const Mixture mixture = RandomMixture(rng);
     simulation.samples.push_back(
-        {.id = std::to_string(number), .curves = {Scan(mixture, wavelengths, draws)}});
+        {.id = std::to_string(number), .curves = {Scan(mixture, wavelengths, rng)}});
     analyse("fat", mixture.fat);
     analyse("water", mixture.water);
     analyse("protein", mixture.protein);

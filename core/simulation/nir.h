@@ -7,7 +7,7 @@
 
 namespace curvegp {
 
-// Mass fractions.
+// The composition of one sample of meat, in mass fractions.
 struct Mixture {
   double fat = 0;
   double water = 0;
@@ -15,7 +15,8 @@ struct Mixture {
   // Kelvins above room temperature. Warmth moves water's band to shorter wavelengths.
   double warming = 0;
 
-  // Per unit of path and without scatter: the sum of each part's bands, times its fraction.
+  // The absorbance per unit of path length, without scatter: the sum of each constituent's bands,
+  // times its fraction.
   double Absorbance(double nanometres) const;
 };
 

@@ -10,7 +10,7 @@
 namespace curvegp {
 
 struct Simulation {
-  // With ids "1", "2" and so on, all on one grid.
+  // The samples have the ids "1", "2" and so on, and all share one grid.
   std::vector<Sample> samples = {};
   // Reference values and labels by name, each with one entry per sample.
   std::map<std::string, std::vector<double>, std::less<>> columns = {};
