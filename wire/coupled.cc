@@ -54,7 +54,7 @@ absl::Status FindPatterns(const v1::FindPatternsRequest& request,
                           const std::function<bool()>& abandoned) {
   CURVEGP_ASSIGN_OR_RETURN(const Network network, FromMessage(request.network()));
   CURVEGP_ASSIGN_OR_RETURN(const Expansion expansion,
-                           Expand(network, request.network().patterns(), abandoned));
+                           ComputeExpansion(network, request.network().patterns(), abandoned));
   const Patterns& patterns = expansion.patterns;
   for (const Series& series : network.series) response.add_curves(series.name);
   response.mutable_sites()->Add(patterns.sites.begin(), patterns.sites.end());

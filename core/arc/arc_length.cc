@@ -30,7 +30,7 @@ class Computation {
   }
 
   absl::StatusOr<ArcLength> Run() && {
-    CURVEGP_RETURN_IF_ERROR(CloseModel());
+    CURVEGP_RETURN_IF_ERROR(ResolveOpenParameters());
     CURVEGP_ASSIGN_OR_RETURN(const SlopeProcess process, Condition(result_.model));
     CURVEGP_RETURN_IF_ERROR(AddDensities(process));
     CURVEGP_RETURN_IF_ERROR(AddMoments(process));
@@ -49,7 +49,7 @@ class Computation {
     CURVEGP_ASSIGN_OR_RETURN(
         SlopeProcess process,
         SlopeProcess::Create(model, query_.observations, query_.path, range_, cancelled_));
-    CURVEGP_RETURN_IF_ERROR(CheckWork(process));
+    CURVEGP_RETURN_IF_ERROR(CheckLengthscaleLimit(process));
     return process;
   }
 
@@ -63,7 +63,7 @@ class Computation {
     return IntegrateMean(process, *Speed(process), cancelled_);
   }
 
-  absl::Status CloseModel() {
+  absl::Status ResolveOpenParameters() {
     TimeModel& model = result_.model = query_.model;
     if (query_.expected_length) {
       CURVEGP_ASSIGN_OR_RETURN(
@@ -75,23 +75,25 @@ class Computation {
           query_.observations, [](const Observation& row) { return row.order == 0; });
       if (!model.drift_degree && has_values) model.drift_degree = 0;
       CURVEGP_ASSIGN_OR_RETURN(
-          model, FitTimeModel(model, query_.observations, cancelled_, &alternatives_));
+          model, FitTimeModel(model, query_.observations, cancelled_, &sigma_point_models_));
       result_.fitted = true;
     }
     return absl::OkStatus();
   }
 
-  // Widens each variance to the mean squared error over the alternative models.
+  // Integrates up to each of `stops`. Each variance is widened to the mean squared error over the
+  // sigma-point models, so that it includes the uncertainty of the fit.
   absl::StatusOr<std::vector<Moments>> Integrate(const SlopeProcess& process,
                                                  const Integrand& integrand,
                                                  std::span<const double> stops) const {
     CURVEGP_ASSIGN_OR_RETURN(const std::vector<Moments> best,
                              IntegrateMoments(process, integrand, stops, {}, cancelled_));
-    // These only shift the variance, so they need only be accurate beside the standard deviation.
+    // The sigma-point models only adjust the variance, so their errors need only be small compared
+    // with the standard deviation.
     const double spread = std::sqrt(best.back().variance) / best.back().mean;
     const Tolerances loose{.mean = std::max(Tolerances().mean, 0.02 * spread), .variance = 0.02};
     std::vector<double> added(best.size());
-    for (const TimeModel& alternative : alternatives_) {
+    for (const TimeModel& alternative : sigma_point_models_) {
       CURVEGP_ASSIGN_OR_RETURN(const SlopeProcess other, Condition(alternative));
       CURVEGP_ASSIGN_OR_RETURN(const std::vector<Moments> moved,
                                IntegrateMoments(other, integrand, stops, loose, cancelled_));
@@ -143,7 +145,7 @@ class Computation {
     if (!query_.density_time) return absl::OkStatus();
     const double time = *query_.density_time - range_.from;
     const Slope slope = process.Slopes(process.At(ArrayX::Constant(1, time))).front();
-    if ((slope.variance <= 100 * process.Rounding({time, time}).variance).all()) {
+    if ((slope.variance <= 100 * process.RoundingError({time, time}).variance).all()) {
       return InvalidArgument("the speed at t = {} is certain, so it has no density",
                              *query_.density_time);
     }
@@ -159,8 +161,9 @@ class Computation {
   const Interval range_;
   const Cancelled& cancelled_;
   ArcLength result_;
-  // Other models that the observations allow, if this one was fitted.
-  std::vector<TimeModel> alternatives_;
+  // The models at the sigma points of the hyperparameters' posterior. Empty unless they were
+  // fitted.
+  std::vector<TimeModel> sigma_point_models_;
 };
 
 bool IsFinite(const ArcLength& result) {

@@ -9,37 +9,41 @@
 
 namespace curvegp {
 
-// The longest interval, in the kernel's shortest length scales. Beyond three outputs the first
-// limit shrinks in proportion. The second is for a stationary kernel without observations.
+// The longest interval allowed, in units of the kernel's shortest length scale. Beyond three
+// outputs, kMaxLengthscales shrinks in inverse proportion to their number. kMaxPriorLengthscales
+// applies instead to a stationary kernel without observations.
 inline constexpr double kMaxLengthscales = 4'000;
 inline constexpr double kMaxPriorLengthscales = 100'000;
-// Of each list in a query.
+// The most items that each list in a query may have.
 inline constexpr size_t kMaxArcLengthItems = 1'000;
 
 enum class ArcLengthMethod { kExact, kNakagami };
 
 struct ArcLengthQuery {
-  // With observations, what is open is fitted. The prior mean is then an unknown constant, unless
-  // the model names another drift.
+  // With observations, any hyperparameter without a value is fitted. The prior mean is then an
+  // unknown constant, unless the model names another drift.
   TimeModel model = {};
   std::vector<Observation> observations = {};
+  // True measures the path f(t), and false the graph (t, f(t)).
   bool path = false;
-  // By default, the first and last observed times.
+  // The ends of the interval, which default to the first and last observed times.
   std::optional<double> from = {};
   std::optional<double> to = {};
   ArcLengthMethod method = ArcLengthMethod::kExact;
-  // In place of fitting, chooses the one open variance or length scale to give this mean.
+  // If set, nothing is fitted. The one variance or length scale without a value is chosen so that
+  // the mean length equals this.
   std::optional<double> expected_length = {};
 
   // Probabilities to find quantiles for. A fitted model gets 2.5%, 50% and 97.5% by default.
   std::vector<double> quantile_levels = {};
   // Lengths to find the probability of exceeding.
   std::vector<double> thresholds = {};
-  // Times to find the length so far at.
+  // Times at which to find the length from the start of the interval.
   std::vector<double> cumulative_times = {};
-  // Values of the integrand, the speed, to find its density at. They need the time.
+  // Values of the integrand, the speed, to find its density at. They require `density_time`.
   std::vector<double> density_speeds = {};
   std::optional<double> density_time = {};
+  // Whether to find the moments of the energy, the integral of |f'|^2, as well.
   bool energy = false;
 };
 
@@ -47,7 +51,7 @@ struct Moments {
   double mean = 0;
   // For a fitted model, this includes the uncertainty of the fit.
   double variance = 0;
-  // Estimates of the absolute numerical errors, on the safe side.
+  // Estimates of the absolute numerical errors, which tend to overstate them.
   double mean_error = 0;
   double variance_error = 0;
 };
@@ -64,12 +68,13 @@ struct ArcLength {
   Moments length = {};
   double from = 0;
   double to = 0;
-  // With nothing left open.
+  // The model that was used, with a value for every hyperparameter.
   TimeModel model = {};
   bool fitted = false;
-  // Straight lines between the observed values, over the part of the interval that they cover.
+  // The length of the straight lines between the observed values, over the part of the interval
+  // that they cover.
   std::optional<double> polyline_length = {};
-  // Of the posterior mean, which is never longer than the mean length.
+  // The length of the posterior mean curve, which never exceeds the mean length.
   std::optional<double> length_of_mean = {};
 
   // In the order of the query's lists.
@@ -77,7 +82,7 @@ struct ArcLength {
   std::vector<ArcLengthItem> exceedances = {};
   std::vector<ArcLengthItem> densities = {};
   std::vector<Moments> cumulative = {};
-  // Of the integral of |f'|^2.
+  // The moments of the integral of |f'|^2, if the query asked for them.
   std::optional<Moments> energy = {};
 };
 

@@ -10,8 +10,9 @@ namespace {
 using Complex = std::complex<double>;
 
 // With L(u) = E exp(-u |slope|^2), exp(u q) L(u) is least along the real axis where the tilted mean
-// of |slope|^2 is q. Returns 1 + 2 u s for each axis there.
-AxisArray Saddle(const Slope& slope, double q) {
+// of |slope|^2 is q. Returns 1 + 2 u s at that point for each axis, where s is the slope's variance
+// along the axis.
+AxisArray SaddlePoint(const Slope& slope, double q) {
   const AxisArray share = slope.variance / slope.variance.maxCoeff();
   const auto stretch = [&](double x) -> AxisArray { return 1 - share + share * std::exp(x); };
   double low = -200;
@@ -34,7 +35,7 @@ ArcLengthItem SpeedDensity(const Slope& slope, double speed) {
   const double certain = (slope.variance > 0).select(0, slope.mean.square()).sum();
   if (speed <= 0 || q <= certain) return {speed};
 
-  const AxisArray d = Saddle(slope, q);
+  const AxisArray d = SaddlePoint(slope, q);
   const AxisArray s = slope.variance / d;
   const AxisArray m2 = (slope.mean / d).square();
   const AxisArray distance = (s > 0).select(m2 * (d - 1).square() / slope.variance, 0);
@@ -43,7 +44,7 @@ ArcLengthItem SpeedDensity(const Slope& slope, double speed) {
 
   constexpr double kStep = 0.05;
   constexpr double kBend = 0.4;
-  // Over the even and over the odd nodes.
+  // The even and the odd nodes are summed separately, since their difference estimates the error.
   double sums[2] = {-0.5, 0};
   for (int n = 0; n < 1000; ++n) {
     const double x = n * kStep;

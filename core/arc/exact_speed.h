@@ -1,4 +1,5 @@
-// The speed, exactly. docs/arc-length.md derives both of its routes to a covariance.
+// The exact mean and covariance of the speed sqrt(Q), where Q = offset + |slope|^2.
+// docs/arc-length.md derives both ways of computing the covariance.
 #pragma once
 
 #include <vector>
@@ -8,10 +9,10 @@
 
 namespace curvegp::arc {
 
-// Writes the root as a sum of exponentials of Q, whose Gaussian expectations have closed forms.
-// A covariance is then a Hermite series, sum_a c_a(t) c_a(t') rho^a, over multi-indices a of the
-// axes' correlations rho: a few multiplications, since each time has its coefficients ready.
-// Where that would converge slowly, it is a double sum over the exponentials.
+// Writes sqrt(Q) as a sum of exponentials of Q, whose Gaussian expectations have closed forms. A
+// covariance is then a Hermite series, sum_a c_a(t) c_a(t') rho^a, over multi-indices a of the
+// axes' correlations rho: a few multiplications, since each time has its coefficients ready. Where
+// that would converge slowly, it is a double sum over the exponentials.
 class ExactSpeed final : public Integrand {
  public:
   explicit ExactSpeed(Index axes);
@@ -21,9 +22,9 @@ class ExactSpeed final : public Integrand {
                     const AxisArray& covariance) const override;
 
  private:
-  // By total degree. Those of degree n end at ends_[n].
+  // The terms are sorted by total degree, and those of degree n end at degree_ends_[n].
   std::vector<HermiteTerm> terms_;
-  std::vector<int> ends_;
+  std::vector<int> degree_ends_;
 };
 
 }  // namespace curvegp::arc

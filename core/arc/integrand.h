@@ -7,14 +7,15 @@
 
 namespace curvegp::arc {
 
-// An integrand at one time.
+// The distribution of an integrand at one time.
 struct Marginal {
   Slope slope = {};
   double mean = 0;
-  // Whatever the integrand works out once, to make each covariance quick.
-  AxisArray precision = {};
+  // The integrand precomputes these once for each time, to make each covariance quick. What they
+  // hold is up to the integrand.
+  AxisArray inverse_stddev = {};
   std::vector<double> coefficients = {};
-  std::vector<double> tails = {};
+  std::vector<double> tail_stddevs = {};
 };
 
 class Integrand {
@@ -22,7 +23,7 @@ class Integrand {
   virtual ~Integrand() = default;
 
   virtual Marginal At(const Slope& slope) const = 0;
-  // `covariance` is that between the two slopes, along each axis.
+  // `covariance` holds the covariance between the two slopes along each axis.
   virtual double Covariance(const Marginal& left, const Marginal& right,
                             const AxisArray& covariance) const = 0;
 };
@@ -36,11 +37,12 @@ class SquaredSlope final : public Integrand {
 
   double Covariance(const Marginal& left, const Marginal& right,
                     const AxisArray& covariance) const override {
-    return Between(left.slope, right.slope, covariance);
+    return CovarianceOfSlopes(left.slope, right.slope, covariance);
   }
 
-  // By Isserlis's theorem.
-  static double Between(const Slope& left, const Slope& right, const AxisArray& covariance) {
+  // The covariance between |left|^2 and |right|^2, by Isserlis's theorem.
+  static double CovarianceOfSlopes(const Slope& left, const Slope& right,
+                                   const AxisArray& covariance) {
     return (covariance * (2 * covariance + 4 * left.mean * right.mean)).sum();
   }
 };

@@ -15,7 +15,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Tag = hn::CappedTag<double, 8>;
 using Pack = hn::Vec<Tag>;
 
-void Recur(const HermiteTable& table, std::span<const HermiteTerm> terms, int first, double* sums) {
+void HermiteRecurrence(const HermiteTable& table, std::span<const HermiteTerm> terms, int first,
+                       double* sums) {
   const Tag tag;
   double* column = table.values + first * kLaplaceNodes;
   for (const HermiteTerm& term : terms) {
@@ -26,8 +27,9 @@ void Recur(const HermiteTable& table, std::span<const HermiteTerm> terms, int fi
             hn::Mul(hn::Set(tag, weight), hn::LoadU(tag, by_axis + term.axis * kLaplaceNodes + j)),
             hn::LoadU(tag, table.values + other * kLaplaceNodes + j));
       };
-      const Pack value = hn::Add(product(term.parent_weight, table.shift, term.parent),
-                                 product(term.grandparent_weight, table.excess, term.grandparent));
+      const Pack value =
+          hn::Add(product(term.parent_weight, table.tilted_mean, term.parent),
+                  product(term.grandparent_weight, table.excess_variance, term.grandparent));
       hn::StoreU(value, tag, column + j);
       sum = hn::Add(sum, value);
     }
@@ -72,12 +74,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace curvegp::arc {
 
-HWY_EXPORT(Recur);
+HWY_EXPORT(HermiteRecurrence);
 HWY_EXPORT(SumOverGrid);
 
 void ExtendHermite(const HermiteTable& table, std::span<const HermiteTerm> terms, int first,
                    double* sums) {
-  HWY_DYNAMIC_DISPATCH(Recur)(table, terms, first, sums);
+  HWY_DYNAMIC_DISPATCH(HermiteRecurrence)(table, terms, first, sums);
 }
 
 double JointLaplace(const LaplaceGrid& grid) { return HWY_DYNAMIC_DISPATCH(SumOverGrid)(grid); }

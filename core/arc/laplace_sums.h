@@ -6,33 +6,36 @@
 
 namespace curvegp::arc {
 
-// A multiple of every vector length.
+// The number of exponentials. It is a multiple of every SIMD width, so no loop has a remainder.
 inline constexpr int kLaplaceNodes = 24;
 
-// A multi-index: that of `parent`, with one more along `axis`.
+// One term of a multivariate Hermite series. Its multi-index is that of term number `parent`, plus
+// one along `axis`.
 struct HermiteTerm {
   int axis = 0;
   int parent = 0;
-  // One less along `axis` than the parent, if `power` is above 1.
+  // The term whose multi-index is the parent's minus one along `axis`, if `power` is above 1.
   int grandparent = 0;
   int power = 0;
-  // Of the recurrence for normalised Hermite polynomials.
+  // The coefficients of the three-term recurrence for normalised Hermite polynomials.
   double parent_weight = 0;
   double grandparent_weight = 0;
 };
 
-// Each has a column of kLaplaceNodes: for each axis, for each axis, and for each term.
+// Column-major arrays with kLaplaceNodes rows. `tilted_mean` and `excess_variance` have a column
+// for each axis, and `values` has one for each term.
 struct HermiteTable {
-  const double* shift;
-  const double* excess;
+  const double* tilted_mean;
+  const double* excess_variance;
   double* values;
 };
 
-// Fills the columns of `terms`, of which the first is number `first`, and writes their sums.
+// Fills the columns of `table.values` for `terms`, starting at column `first`, and writes the sum
+// of each new column to `sums`.
 void ExtendHermite(const HermiteTable& table, std::span<const HermiteTerm> terms, int first,
                    double* sums);
 
-// by_u u + by_v v + by_uv u v.
+// The form by_u u + by_v v + by_uv u v in two rates u and v.
 struct Bilinear {
   double by_u;
   double by_v;
@@ -46,17 +49,17 @@ struct LaplaceAxis {
 };
 
 struct LaplaceGrid {
-  // kLaplaceNodes of each, for both u and v. The rates ascend.
+  // Both arrays have kLaplaceNodes entries, and serve for both u and v. The rates ascend.
   const double* rates;
   const double* weights;
-  // These contribute exp(-left_offset u - right_offset v).
+  // The offsets contribute the factor exp(-left_offset u - right_offset v).
   double left_offset;
   double right_offset;
   std::span<const LaplaceAxis> axes;
 };
 
-// The joint Laplace transform of two squared speeds is the product of those factors. This is its
-// weighted sum over all pairs (u, v).
+// The joint Laplace transform of two squared speeds at (u, v) is the product of the factors from
+// the grid's offsets and axes. Returns its weighted sum over all pairs of rates.
 double JointLaplace(const LaplaceGrid& grid);
 
 }  // namespace curvegp::arc

@@ -16,24 +16,28 @@ namespace {
 constexpr Index kPaths = 1 << 15;
 constexpr Index kBatch = 512;
 constexpr Index kTimes = 256;
-// Of each axis: the components that are kept, and those of them that are drawn quasi-randomly.
+// Each axis is drawn from the principal components of its covariance. Those with less than
+// kSmallestComponent of the largest eigenvalue are dropped, and the first kSobolComponents are
+// drawn quasi-randomly.
 constexpr double kSmallestComponent = 1e-9;
 constexpr Index kSobolComponents = 8;
 
-// One time in each of equal cells. They sit at varying places, so that no period aliases with them.
+// Stratified times, one in each of kTimes equal cells. Their places within the cells vary, so that
+// no period aliases with them.
 ArrayX SampleTimes(const SlopeProcess& process) {
   const double cell = process.duration() / kTimes;
-  const double scatter = std::min(1.0, cell / process.scale());
+  const double scatter = std::min(1.0, cell / process.shortest_lengthscale());
   return ArrayX::NullaryExpr(kTimes, [&](Index i) {
     const auto position = static_cast<double>(i);
     return cell * (position + 0.5 + scatter * (std::fmod(position * std::numbers::phi, 1) - 0.5));
   });
 }
 
-// Standard normal vectors, a fixed sequence of them.
-class Normals {
+// A fixed sequence of standard normal vectors. The leading components of each axis come from a
+// Sobol sequence, and the rest are pseudo-random.
+class QuasiRandomNormals {
  public:
-  explicit Normals(Index axes)
+  explicit QuasiRandomNormals(Index axes)
       : sobol_(axes * kSobolComponents), points_(sobol_.dimension(), kBatch) {}
 
   void NextBatch() {
@@ -45,8 +49,8 @@ class Normals {
     }
   }
 
-  // A column for each path of the batch.
-  Matrix Of(Index axis, Index components) {
+  // Returns a row for each component and a column for each path of the batch.
+  Matrix ForAxis(Index axis, Index components) {
     const Index axes = points_.rows() / kSobolComponents;
     return Matrix::NullaryExpr(components, kBatch, [&](Index i, Index j) {
       return i < kSobolComponents ? points_(i * axes + axis, j) : normal_(random_);
@@ -60,15 +64,16 @@ class Normals {
   boost::random::normal_distribution<double> normal_;
 };
 
-// The mean speed of each path, less the least possible.
-absl::StatusOr<ArrayX> SampleExcess(const SlopeProcess& process, const Cancelled& cancelled) {
+// The time-averaged speed of each path, minus the lowest possible speed: 1 for a graph, 0 for a
+// path.
+absl::StatusOr<ArrayX> SampleExcessSpeeds(const SlopeProcess& process, const Cancelled& cancelled) {
   const SlopeSample sample = process.At(SampleTimes(process));
   std::vector<Matrix> roots;
   for (Matrix& covariance : process.Covariances(sample, sample)) {
     const Eigenpairs pairs = LeadingEigenpairs(std::move(covariance), kTimes, kSmallestComponent);
     roots.emplace_back(pairs.vectors * pairs.values.cwiseSqrt().asDiagonal());
   }
-  Normals normals(process.axes());
+  QuasiRandomNormals normals(process.axes());
   const double offset = process.offset();
   ArrayX excess(kPaths);
   for (Index first = 0; first < kPaths; first += kBatch) {
@@ -76,7 +81,7 @@ absl::StatusOr<ArrayX> SampleExcess(const SlopeProcess& process, const Cancelled
     normals.NextBatch();
     Eigen::ArrayXXd squares = Eigen::ArrayXXd::Constant(kTimes, kBatch, 1e-300);
     for (Index k = 0; k < process.axes(); ++k) {
-      const Matrix deviations = roots[k] * normals.Of(k, roots[k].cols());
+      const Matrix deviations = roots[k] * normals.ForAxis(k, roots[k].cols());
       squares += (deviations.colwise() + sample.projections[k].mean).array().square();
     }
     // sqrt(1 + x) - 1, without the cancellation.
@@ -91,8 +96,9 @@ double RelativeStddev(const ArrayX& values) {
   return std::sqrt((values / mean - 1).square().mean());
 }
 
-// A power and a factor, unlike a shift, keep every value positive.
-ArrayX Stretch(ArrayX values, double mean, double stddev) {
+// Transforms `values` to the given moments by a power and a factor, which unlike a shift keep every
+// value positive.
+ArrayX MatchMoments(ArrayX values, double mean, double stddev) {
   for (int step = 0; step < 8 && mean > 0; ++step) {
     const double spread = RelativeStddev(values);
     if (!(spread > 0)) break;
@@ -106,11 +112,12 @@ ArrayX Stretch(ArrayX values, double mean, double stddev) {
 absl::StatusOr<LengthDistribution> LengthDistribution::Sample(const SlopeProcess& process,
                                                               const Moments& moments,
                                                               const Cancelled& cancelled) {
-  CURVEGP_ASSIGN_OR_RETURN(ArrayX excess, SampleExcess(process, cancelled));
+  CURVEGP_ASSIGN_OR_RETURN(ArrayX excess, SampleExcessSpeeds(process, cancelled));
   const double least = process.offset() * process.duration();
   LengthDistribution distribution;
-  distribution.lengths_ = least + Stretch(std::move(excess), std::max(moments.mean - least, 0.0),
-                                          std::sqrt(moments.variance));
+  distribution.lengths_ =
+      least + MatchMoments(std::move(excess), std::max(moments.mean - least, 0.0),
+                           std::sqrt(moments.variance));
   std::ranges::sort(distribution.lengths_);
   return distribution;
 }
@@ -121,7 +128,7 @@ double LengthDistribution::At(double level) const {
   return std::lerp(lengths_[below], lengths_[below + 1], position - static_cast<double>(below));
 }
 
-// As for independent paths, which do worse than these.
+// This is the binomial error of independent paths, which overstates that of quasi-random ones.
 double LengthDistribution::StandardError(double probability) {
   return std::sqrt((probability * (1 - probability) + 1.0 / kPaths) / kPaths);
 }

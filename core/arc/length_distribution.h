@@ -7,8 +7,9 @@
 
 namespace curvegp::arc {
 
-// The lengths of quasi-random paths give the shape. They are then stretched to the known mean and
-// variance, which removes most of the error of sampling and of the time grid.
+// The lengths of quasi-random paths give the distribution's shape. They are then transformed to
+// match the known mean and variance, which removes most of the error of sampling and of the time
+// grid.
 class LengthDistribution {
  public:
   static absl::StatusOr<LengthDistribution> Sample(const SlopeProcess& process,
@@ -22,7 +23,7 @@ class LengthDistribution {
   double At(double level) const;
   static double StandardError(double probability);
 
-  // Ascending.
+  // The sampled lengths, in ascending order.
   ArrayX lengths_;
 };
 

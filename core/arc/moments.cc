@@ -10,60 +10,64 @@
 namespace curvegp::arc {
 namespace {
 
-// The relative error of the integrands themselves.
-constexpr double kMeanFloor = 2e-8;
-constexpr double kVarianceFloor = 1e-6;
-constexpr size_t kMostPanels = 8'000;
-constexpr size_t kMostPieces = 2'000'000;
+// The relative errors of an integrand's own mean and covariance, which no quadrature can remove.
+constexpr double kIntegrandMeanError = 2e-8;
+constexpr double kIntegrandVarianceError = 1e-6;
+constexpr size_t kMaxGridPanels = 8'000;
+constexpr size_t kMaxScalarPanels = 2'000'000;
 
-// So many knots all end a panel from the start.
+// If there are no more weak knots than this, every knot ends one of the initial panels.
 constexpr size_t kFewKnots = 20;
 
-// Dense, noisy observations leave many slight kinks, most of which can stay inside panels.
-bool HasManySlightKnots(const SlopeProcess& process) {
+// A knot is weak if its kink is not a sharp one. Dense, noisy observations leave many, most of
+// which can stay inside panels.
+bool HasManyWeakKnots(const SlopeProcess& process) {
   return process.knots().size() > process.sharp_knots().size() + kFewKnots;
 }
 
-// At most two length scales wide, which is often fine enough already.
-std::vector<Interval> FirstPanels(const SlopeProcess& process, std::span<const double> stops) {
+// The initial panels are at most two length scales wide, which is often fine enough already.
+std::vector<Interval> InitialPanels(const SlopeProcess& process, std::span<const double> stops) {
   std::vector<double> breaks(stops.begin(), stops.end());
   breaks.insert(breaks.end(), process.sharp_knots().begin(), process.sharp_knots().end());
-  const size_t stride = HasManySlightKnots(process) ? process.knots().size() / kFewKnots + 1 : 1;
+  const size_t stride = HasManyWeakKnots(process) ? process.knots().size() / kFewKnots + 1 : 1;
   for (size_t i = stride - 1; i < process.knots().size(); i += stride) {
     breaks.push_back(process.knots()[i]);
   }
   std::ranges::sort(breaks);
-  return Cover({0, process.duration()}, breaks, 2 * process.scale());
+  return SplitIntoPanels({0, process.duration()}, breaks, 2 * process.shortest_lengthscale());
 }
 
-// A panel of a single integral.
-struct Piece {
+// A panel of a one-dimensional integral, which needs no covariances with other panels.
+struct ScalarPanel {
   Interval range;
-  Estimate estimate;
-  // Of the integrand times the time.
+  IntegralEstimate estimate;
+  // The integral over the panel of the integrand times the time.
   double first_moment = 0;
 };
 
-absl::StatusOr<std::vector<Piece>> IntegratePieces(
+absl::StatusOr<std::vector<ScalarPanel>> IntegrateAdaptively(
     const SlopeProcess& process, std::span<const double> stops,
-    const std::function<Piece(const Interval&)>& integrate, const Cancelled& cancelled) {
-  const auto make = [&](std::span<const Interval> ranges) -> absl::StatusOr<std::vector<Piece>> {
-    std::vector<Piece> pieces;
+    const std::function<ScalarPanel(const Interval&)>& integrate, const Cancelled& cancelled) {
+  const auto make_panels =
+      [&](std::span<const Interval> ranges) -> absl::StatusOr<std::vector<ScalarPanel>> {
+    std::vector<ScalarPanel> panels;
     for (const Interval& range : ranges) {
       CURVEGP_RETURN_IF_ERROR(CheckCancelled(cancelled));
-      pieces.push_back(integrate(range));
+      panels.push_back(integrate(range));
     }
-    return pieces;
+    return panels;
   };
-  const auto assess = [](std::span<const Piece> pieces) -> absl::StatusOr<std::vector<Estimate>> {
-    std::vector<Estimate> estimates;
-    for (const Piece& piece : pieces) estimates.push_back(piece.estimate);
+  const auto estimate_panels =
+      [](std::span<const ScalarPanel> panels) -> absl::StatusOr<std::vector<IntegralEstimate>> {
+    std::vector<IntegralEstimate> estimates;
+    for (const ScalarPanel& panel : panels) estimates.push_back(panel.estimate);
     return estimates;
   };
-  CURVEGP_ASSIGN_OR_RETURN(std::vector<Piece> pieces, make(FirstPanels(process, stops)));
-  CURVEGP_RETURN_IF_ERROR(
-      Refiner(Tolerances().mean, process.knots(), kMostPieces).Refine(pieces, make, assess));
-  return pieces;
+  CURVEGP_ASSIGN_OR_RETURN(std::vector<ScalarPanel> panels,
+                           make_panels(InitialPanels(process, stops)));
+  CURVEGP_RETURN_IF_ERROR(Refiner(Tolerances().mean, process.knots(), kMaxScalarPanels)
+                              .Refine(panels, make_panels, estimate_panels));
+  return panels;
 }
 
 absl::StatusOr<double> IntegrateSlopes(
@@ -75,23 +79,25 @@ absl::StatusOr<double> IntegrateSlopes(
   const auto integrate = [&](const Interval& range) {
     const std::vector<Marginal> marginals =
         Marginals(integrand, slopes(Kronrod15().NodesIn(range)));
-    return Piece{range, MeanOver(process, integrand, range, marginals)};
+    return ScalarPanel{range, IntegratePanelMean(process, integrand, range, marginals)};
   };
-  CURVEGP_ASSIGN_OR_RETURN(const auto pieces, IntegratePieces(process, {}, integrate, cancelled));
+  CURVEGP_ASSIGN_OR_RETURN(const auto panels,
+                           IntegrateAdaptively(process, {}, integrate, cancelled));
   double sum = 0;
-  for (const Piece& piece : pieces) sum += piece.estimate.value;
+  for (const ScalarPanel& panel : panels) sum += panel.estimate.value;
   return sum;
 }
 
-Moments ToMoments(const SlopeProcess& process, const Estimate& mean, const Estimate& variance) {
+Moments ToMoments(const SlopeProcess& process, const IntegralEstimate& mean,
+                  const IntegralEstimate& variance) {
   const double value = std::max(variance.value, 0.0);
-  const double conditioning = process.variance_rounding();
+  const double conditioning = process.relative_variance_error();
   return {.mean = mean.value,
           .variance = value,
-          .mean_error = mean.error + mean.rounding + kMeanFloor * mean.value +
+          .mean_error = mean.error + mean.rounding + kIntegrandMeanError * mean.value +
                         conditioning * std::sqrt(value),
-          .variance_error =
-              variance.error + variance.rounding + (kVarianceFloor + conditioning) * value};
+          .variance_error = variance.error + variance.rounding +
+                            (kIntegrandVarianceError + conditioning) * value};
 }
 
 // With C the covariance at a lag, the variance up to T is 2 * integral of (T - lag) C(lag).
@@ -109,20 +115,20 @@ absl::StatusOr<std::vector<Moments>> StationaryMoments(const SlopeProcess& proce
           marginal, marginal,
           AxisArray::NullaryExpr(process.axes(), [&](Index k) { return slopes[k](i, 0); }));
     });
-    return Piece{range, ApplyKronrod(range, values),
-                 ApplyKronrod(range, values * later.sites.times).value};
+    return ScalarPanel{range, ApplyKronrod(range, values),
+                       ApplyKronrod(range, values * later.points.times).value};
   };
-  CURVEGP_ASSIGN_OR_RETURN(const auto pieces,
-                           IntegratePieces(process, stops, integrate, cancelled));
+  CURVEGP_ASSIGN_OR_RETURN(const auto panels,
+                           IntegrateAdaptively(process, stops, integrate, cancelled));
 
   std::vector<Moments> moments;
-  Estimate sum;
+  IntegralEstimate sum;
   double first_moment = 0;
-  auto piece = pieces.begin();
+  auto panel = panels.begin();
   for (const double stop : stops) {
-    for (; piece != pieces.end() && piece->range.to <= stop; ++piece) {
-      sum += piece->estimate;
-      first_moment += piece->first_moment;
+    for (; panel != panels.end() && panel->range.to <= stop; ++panel) {
+      sum += panel->estimate;
+      first_moment += panel->first_moment;
     }
     moments.push_back(ToMoments(process, {stop * marginal.mean},
                                 {2 * (stop * sum.value - first_moment), 2 * stop * sum.error}));
@@ -132,8 +138,8 @@ absl::StatusOr<std::vector<Moments>> StationaryMoments(const SlopeProcess& proce
 
 }  // namespace
 
-absl::Status CheckWork(const SlopeProcess& process) {
-  const double lengthscales = process.duration() / process.scale();
+absl::Status CheckLengthscaleLimit(const SlopeProcess& process) {
+  const double lengthscales = process.duration() / process.shortest_lengthscale();
   const double limit = process.stationary()
                            ? kMaxPriorLengthscales
                            : kMaxLengthscales / std::max(1.0, process.axes() / 3.0);
@@ -151,20 +157,21 @@ absl::StatusOr<std::vector<Moments>> IntegrateMoments(const SlopeProcess& proces
   if (process.stationary()) return StationaryMoments(process, integrand, stops, cancelled);
 
   PanelGrid grid(process, integrand, cancelled);
-  CURVEGP_RETURN_IF_ERROR(grid.Cover(FirstPanels(process, stops)));
+  CURVEGP_RETURN_IF_ERROR(grid.Initialize(InitialPanels(process, stops)));
   const auto refiner = [&](double tolerance) {
-    return Refiner(tolerance, process.knots(), kMostPanels);
+    return Refiner(tolerance, process.knots(), kMaxGridPanels);
   };
-  // The mean goes first, to find the curve's features. Slight kinks make its last digits take more
-  // panels than the variance needs, whose cost is their number squared, so those digits come last.
-  const double first = HasManySlightKnots(process) ? 5e-5 : 0;
+  // The mean is refined first, to find the curve's features. With many weak knots, its last digits
+  // take more panels than the variance needs. The variance costs the square of the number of
+  // panels, so those digits are left until after it.
+  const double first = HasManyWeakKnots(process) ? 5e-5 : 0;
   CURVEGP_RETURN_IF_ERROR(grid.RefineMean(refiner(std::max(tolerances.mean, first))));
-  // Smaller panels cannot repair what the conditioning has lost.
-  const double lost = std::min(0.1 * process.variance_rounding(), 0.01);
+  // Smaller panels cannot recover accuracy that was lost to rounding in the posterior.
+  const double lost = std::min(0.1 * process.relative_variance_error(), 0.01);
   CURVEGP_RETURN_IF_ERROR(grid.RefineVariance(refiner(std::max(tolerances.variance, lost))));
-  const std::vector<Estimate> variances = grid.VariancesUpTo(stops);
+  const std::vector<IntegralEstimate> variances = grid.VariancesUpTo(stops);
   CURVEGP_RETURN_IF_ERROR(grid.RefineMean(refiner(tolerances.mean)));
-  const std::vector<Estimate> means = grid.MeansUpTo(stops);
+  const std::vector<IntegralEstimate> means = grid.MeansUpTo(stops);
 
   std::vector<Moments> moments;
   for (size_t i = 0; i < stops.size(); ++i) {

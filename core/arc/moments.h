@@ -18,20 +18,21 @@ struct Tolerances {
 };
 
 // Refuses a curve that spans too many length scales.
-absl::Status CheckWork(const SlopeProcess& process);
+absl::Status CheckLengthscaleLimit(const SlopeProcess& process);
 
-// From the start to each of the ascending `stops`. The last is the process's duration.
+// The moments of the integral from the start to each of the ascending `stops`. The last stop must
+// be the process's duration.
 absl::StatusOr<std::vector<Moments>> IntegrateMoments(const SlopeProcess& process,
                                                       const Integrand& integrand,
                                                       std::span<const double> stops,
                                                       const Tolerances& tolerances,
                                                       const Cancelled& cancelled);
 
-// Just the mean, over the whole curve.
+// The mean of the integral over the whole curve, without the cost of its variance.
 absl::StatusOr<double> IntegrateMean(const SlopeProcess& process, const Integrand& integrand,
                                      const Cancelled& cancelled);
 
-// The same for the mean curve, which has no uncertainty.
+// The integral along the whole of the mean curve, which has no uncertainty.
 absl::StatusOr<double> IntegrateAlongMean(const SlopeProcess& process, const Integrand& integrand,
                                           const Cancelled& cancelled);
 

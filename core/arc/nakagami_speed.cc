@@ -9,8 +9,8 @@ namespace curvegp::arc {
 namespace {
 
 namespace policies = boost::math::policies;
-// A result that is not finite is caught with the sums, so nothing here needs to throw.
-using Quiet = policies::policy<
+// A result that is not finite is caught when the integrals are summed, so Boost need not throw.
+using NoThrowPolicy = policies::policy<
     policies::domain_error<policies::ignore_error>, policies::pole_error<policies::ignore_error>,
     policies::overflow_error<policies::ignore_error>,
     policies::evaluation_error<policies::ignore_error>, policies::promote_double<false>>;
@@ -19,7 +19,7 @@ using Quiet = policies::policy<
 enum { kShape, kStddevOfSquare };
 
 double StddevOfSquare(const Slope& slope) {
-  return std::sqrt(SquaredSlope::Between(slope, slope, slope.variance));
+  return std::sqrt(SquaredSlope::CovarianceOfSlopes(slope, slope, slope.variance));
 }
 
 double Shape(const Slope& slope) {
@@ -44,8 +44,9 @@ Marginal NakagamiSpeed::At(const Slope& slope) const {
   const double shape = Shape(slope);
   // Beyond this the ratio of gamma functions is the root of the shape, to the last digit.
   const double ratio =
-      shape > 1e16 ? 1
-                   : 1 / std::sqrt(shape) / boost::math::tgamma_delta_ratio(shape, 0.5, Quiet());
+      shape > 1e16
+          ? 1
+          : 1 / std::sqrt(shape) / boost::math::tgamma_delta_ratio(shape, 0.5, NoThrowPolicy());
   return {.slope = slope,
           .mean = ratio * std::sqrt(slope.MeanSquaredSpeed()),
           .coefficients = {shape, StddevOfSquare(slope)}};
@@ -57,7 +58,8 @@ double NakagamiSpeed::Covariance(const Marginal& left, const Marginal& right,
                                  const AxisArray& covariance) const {
   const double spread = left.coefficients[kStddevOfSquare] * right.coefficients[kStddevOfSquare];
   if (!(spread > 0)) return 0;
-  const double correlation = SquaredSlope::Between(left.slope, right.slope, covariance) / spread;
+  const double correlation =
+      SquaredSlope::CovarianceOfSlopes(left.slope, right.slope, covariance) / spread;
   return left.mean * right.mean *
          Hypergeometric(std::sqrt(left.coefficients[kShape] * right.coefficients[kShape]),
                         std::clamp(correlation, -1.0, 1.0));
@@ -67,7 +69,8 @@ double NakagamiSpeed::Density(const Slope& slope, double speed) {
   if (speed <= 0) return 0;
   const double shape = Shape(slope);
   const double rate = shape / slope.MeanSquaredSpeed();
-  return 2 * speed * rate * boost::math::gamma_p_derivative(shape, rate * speed * speed, Quiet());
+  return 2 * speed * rate *
+         boost::math::gamma_p_derivative(shape, rate * speed * speed, NoThrowPolicy());
 }
 
 }  // namespace curvegp::arc

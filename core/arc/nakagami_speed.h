@@ -1,5 +1,5 @@
-// The speed as Bewsher's thesis approximates it (6.135 to 6.195): the root of a gamma variable
-// with the mean and variance of Q. Exact only for an isotropic prior.
+// The speed as Bewsher's thesis approximates it (6.135 to 6.195): the root of a gamma variable with
+// the mean and variance of the squared speed. Exact only for an isotropic prior.
 #pragma once
 
 #include "curvegp/core/arc/integrand.h"

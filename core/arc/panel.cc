@@ -12,9 +12,10 @@ constexpr Index kMiddle = kKronrodNodes / 2;
 // The covariance has a kink or a cusp on the diagonal, so a panel with itself is integrated as two
 // triangles. From each Kronrod node t, a Gauss rule in x runs back over t' = t (1 - x^2).
 struct TriangleRule {
-  // For the inner nodes of one outer node after the other.
+  // The weights of the inner nodes, grouped by outer node.
   ArrayX weights;
-  // From the Kronrod nodes to the inner ones, which so need no solves with the observations.
+  // Interpolates from the Kronrod nodes to the inner nodes, which therefore need no solves with the
+  // observations.
   Matrix interpolation;
 };
 
@@ -37,8 +38,8 @@ TriangleRule MakeTriangleRule() {
 
 using NodeValues = Eigen::Array<double, kKronrodNodes, 1>;
 
-// The Kronrod sum, and the Gauss sum less that.
-std::pair<double, double> Sum(const NodeValues& values, double factor) {
+// Returns the Kronrod sum and its signed error estimate, the Gauss sum minus the Kronrod sum.
+std::pair<double, double> KronrodSumAndError(const NodeValues& values, double factor) {
   const double kronrod = factor * (Kronrod15().weights * values).sum();
   return {kronrod, factor * (EmbeddedGauss7().weights * values).sum() - kronrod};
 }
@@ -50,7 +51,8 @@ Slope Perturbed(Slope slope, const Slope& rounding) {
 }
 
 // Where the curve nearly stops, its speed has a corner. Both rules miss one that lies beyond the
-// outermost node, but the slope betrays it: it changes by more than its size from node to node.
+// outermost node, but it can be detected: the slope then changes by more than its size from node to
+// node.
 double CornerError(const Interval& range, std::span<const Marginal> marginals) {
   double error = 0;
   for (const Index i : {Index{0}, kKronrodNodes - 2}) {
@@ -67,13 +69,13 @@ double CornerError(const Interval& range, std::span<const Marginal> marginals) {
 
 }  // namespace
 
-Estimate MeanOver(const SlopeProcess& process, const Integrand& integrand, const Interval& range,
-                  std::span<const Marginal> marginals) {
-  Estimate mean = ApplyKronrod(
+IntegralEstimate IntegratePanelMean(const SlopeProcess& process, const Integrand& integrand,
+                                    const Interval& range, std::span<const Marginal> marginals) {
+  IntegralEstimate mean = ApplyKronrod(
       range, ArrayX::NullaryExpr(kKronrodNodes, [&](Index i) { return marginals[i].mean; }));
   mean.error += CornerError(range, marginals);
   const Marginal& middle = marginals[kMiddle];
-  const Slope perturbed = Perturbed(middle.slope, process.Rounding(range));
+  const Slope perturbed = Perturbed(middle.slope, process.RoundingError(range));
   mean.rounding = range.width() * std::abs(integrand.At(perturbed).mean - middle.mean);
   return mean;
 }
@@ -93,9 +95,9 @@ Panel::Panel(const SlopeProcess& process, const Integrand& integrand, const Inte
       sample_(std::move(sample)),
       probe_(sample_.Columns(1, 3, kMiddle - 1)),
       marginals_(Marginals(integrand, process.Slopes(sample_))),
-      mean_(MeanOver(process, integrand, range, marginals_)),
-      hidden_share_(CornerError(range, marginals_) > 0 ? 4 * Kronrod15().nodes[0] : 0),
-      rounding_(process.Rounding(range)),
+      mean_(IntegratePanelMean(process, integrand, range, marginals_)),
+      relative_corner_error_(CornerError(range, marginals_) > 0 ? 4 * Kronrod15().nodes[0] : 0),
+      rounding_(process.RoundingError(range)),
       stddev_(AxisArray::Zero(process.axes())) {
   for (const Marginal& marginal : marginals_) stddev_ = stddev_.max(marginal.slope.variance.sqrt());
 }
@@ -107,16 +109,18 @@ double Panel::RoundingStddev() const {
          std::sqrt(std::abs(integrand_->Covariance(noise, noise, rounding_.variance)));
 }
 
-Index Panel::Footprint() const {
+Index Panel::StoredDoubles() const {
   Index size = 0;
-  for (const TimeProjection& projection : sample_.projections) size += projection.explained.size();
+  for (const TimeProjection& projection : sample_.projections) {
+    size += projection.whitened_cross.size();
+  }
   return size;
 }
 
 bool Panel::Correlates(const Panel& other) const {
   const std::vector<Matrix> covariances = process_->Covariances(probe_, other.probe_);
   // Nearly exact observations leave rounding noise in the correlations, however distant.
-  const double correlation = std::clamp(process_->variance_rounding(), 1e-8, 1e-6);
+  const double correlation = std::clamp(process_->relative_variance_error(), 1e-8, 1e-6);
   for (Index k = 0; k < process_->axes(); ++k) {
     const double negligible = correlation * stddev_[k] * other.stddev_[k] +
                               std::sqrt(rounding_.variance[k] * other.rounding_.variance[k]);
@@ -125,25 +129,25 @@ bool Panel::Correlates(const Panel& other) const {
   return false;
 }
 
-BlockSum Panel::Covariance(const Panel& other) const {
+PanelPairIntegral Panel::Covariance(const Panel& other) const {
   const std::vector<Matrix> slopes = process_->Covariances(sample_, other.sample_);
   AxisArray between(process_->axes());
-  BlockSum sum;
+  PanelPairIntegral sum;
   for (Index j = 0; j < kKronrodNodes; ++j) {
     NodeValues column;
     for (Index i = 0; i < kKronrodNodes; ++i) {
       for (Index k = 0; k < between.size(); ++k) between[k] = slopes[k](i, j);
       column[i] = integrand_->Covariance(marginals_[i], other.marginals_[j], between);
     }
-    const auto [value, change] = Sum(column, range_.width() * other.range_.width());
+    const auto [value, error] = KronrodSumAndError(column, range_.width() * other.range_.width());
     sum.value += Kronrod15().weights[j] * value;
-    sum.own_change += Kronrod15().weights[j] * change;
-    sum.other_change += (EmbeddedGauss7().weights[j] - Kronrod15().weights[j]) * value;
+    sum.own_error += Kronrod15().weights[j] * error;
+    sum.other_error += (EmbeddedGauss7().weights[j] - Kronrod15().weights[j]) * value;
   }
   return sum;
 }
 
-BlockSum Panel::Variance() const {
+PanelPairIntegral Panel::Variance() const {
   static const TriangleRule rule = MakeTriangleRule();
   const Index axes = process_->axes();
   const Index inner = Gauss14().nodes.size();
@@ -167,8 +171,8 @@ BlockSum Panel::Variance() const {
     rows[n / inner] += rule.weights[n] *
                        integrand_->Covariance(marginals_[n / inner], earlier, covariances.col(n));
   }
-  const auto [value, change] = Sum(rows, 2 * range_.width() * range_.width());
-  return {value, change};
+  const auto [value, error] = KronrodSumAndError(rows, 2 * range_.width() * range_.width());
+  return {value, error};
 }
 
 }  // namespace curvegp::arc

@@ -10,52 +10,54 @@
 
 namespace curvegp::arc {
 
-// An integral over two panels by the Kronrod rule, and how it changes when the coarser Gauss rule
-// is used on this panel or on the other.
-struct BlockSum {
+// A double integral over two panels by the Kronrod rule. The errors are signed: they are how the
+// value changes when the coarser Gauss rule is used on this panel, or on the other.
+struct PanelPairIntegral {
   double value = 0;
-  double own_change = 0;
-  double other_change = 0;
+  double own_error = 0;
+  double other_error = 0;
 };
 
 // The integral of the integrand's mean over `range`, from its `marginals` at the Kronrod nodes.
-Estimate MeanOver(const SlopeProcess& process, const Integrand& integrand, const Interval& range,
-                  std::span<const Marginal> marginals);
+IntegralEstimate IntegratePanelMean(const SlopeProcess& process, const Integrand& integrand,
+                                    const Interval& range, std::span<const Marginal> marginals);
 
 std::vector<Marginal> Marginals(const Integrand& integrand, std::span<const Slope> slopes);
 
-// Refers to its process and integrand, which must outlive it.
+// Keeps pointers to the process and the integrand, which must outlive it.
 class Panel {
  public:
   // `sample` is at the Kronrod nodes of `range`.
   Panel(const SlopeProcess& process, const Integrand& integrand, const Interval& range,
         SlopeSample sample);
 
-  const Estimate& mean() const { return mean_; }
-  // The share of its covariances that a corner beyond the outermost nodes could change.
-  double hidden_share() const { return hidden_share_; }
+  const IntegralEstimate& mean() const { return mean_; }
+  // The relative error in this panel's covariances that a corner of the speed beyond the outermost
+  // nodes could cause.
+  double relative_corner_error() const { return relative_corner_error_; }
   // The standard deviation that rounding alone would give this panel's integral.
   double RoundingStddev() const;
-  // The number of doubles that it holds about the observations.
-  Index Footprint() const;
+  // The number of doubles that the panel stores for its covariances with the observations.
+  Index StoredDoubles() const;
 
-  // False if the slopes on the two are as good as independent. Much quicker than Covariance.
+  // False if the slopes on the two panels are practically independent. Much quicker than
+  // Covariance.
   bool Correlates(const Panel& other) const;
-  BlockSum Covariance(const Panel& other) const;
-  BlockSum Variance() const;
+  PanelPairIntegral Covariance(const Panel& other) const;
+  PanelPairIntegral Variance() const;
 
  private:
   const SlopeProcess* process_;
   const Integrand* integrand_;
   Interval range_;
   SlopeSample sample_;
-  // At three of the nodes.
+  // The slope at just three of the nodes, for the quick test in Correlates.
   SlopeSample probe_;
   std::vector<Marginal> marginals_;
-  Estimate mean_;
-  double hidden_share_;
+  IntegralEstimate mean_;
+  double relative_corner_error_;
   Slope rounding_;
-  // The largest on the panel, along each axis.
+  // The slope's largest standard deviation on the panel, along each axis.
   AxisArray stddev_;
 };
 

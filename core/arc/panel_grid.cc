@@ -7,16 +7,17 @@
 namespace curvegp::arc {
 namespace {
 
-// Panels that share one triangular solve.
+// This many panels share one triangular solve.
 constexpr size_t kBatch = 32;
 // 1 GiB of doubles.
-constexpr Index kLargestFootprint = Index{1} << 27;
+constexpr Index kMaxStoredDoubles = Index{1} << 27;
 
 }  // namespace
 
-absl::StatusOr<std::vector<PanelGrid::Cell>> PanelGrid::Make(std::span<const Interval> ranges) {
-  Index footprint = 0;
-  for (const Cell& cell : cells_) footprint += cell.panel.Footprint();
+absl::StatusOr<std::vector<PanelGrid::Cell>> PanelGrid::MakeCells(
+    std::span<const Interval> ranges) {
+  Index stored_doubles = 0;
+  for (const Cell& cell : cells_) stored_doubles += cell.panel.StoredDoubles();
   std::vector<Cell> cells;
   cells.reserve(ranges.size());
   for (size_t first = 0; first < ranges.size(); first += kBatch) {
@@ -27,9 +28,9 @@ absl::StatusOr<std::vector<PanelGrid::Cell>> PanelGrid::Make(std::span<const Int
       cells.push_back({batch[i], made_++,
                        Panel(process_, integrand_, batch[i],
                              sample.Columns(i * kKronrodNodes, kKronrodNodes))});
-      footprint += cells.back().panel.Footprint();
+      stored_doubles += cells.back().panel.StoredDoubles();
     }
-    if (footprint > kLargestFootprint) {
+    if (stored_doubles > kMaxStoredDoubles) {
       return InvalidArgument(
           "the curve needs more than the limit of 1 GiB. Take a shorter interval, or thin the "
           "observations.");
@@ -38,21 +39,23 @@ absl::StatusOr<std::vector<PanelGrid::Cell>> PanelGrid::Make(std::span<const Int
   return cells;
 }
 
-absl::Status PanelGrid::Cover(std::span<const Interval> ranges) {
-  CURVEGP_ASSIGN_OR_RETURN(cells_, Make(ranges));
+absl::Status PanelGrid::Initialize(std::span<const Interval> ranges) {
+  CURVEGP_ASSIGN_OR_RETURN(cells_, MakeCells(ranges));
   return absl::OkStatus();
 }
 
 absl::Status PanelGrid::RefineMean(Refiner refiner) {
   return refiner.Refine(
-      cells_, [&](std::span<const Interval> ranges) { return Make(ranges); },
-      [&](std::span<const Cell>) -> absl::StatusOr<std::vector<Estimate>> { return MeanByCell(); });
+      cells_, [&](std::span<const Interval> ranges) { return MakeCells(ranges); },
+      [&](std::span<const Cell>) -> absl::StatusOr<std::vector<IntegralEstimate>> {
+        return MeanByCell();
+      });
 }
 
 absl::Status PanelGrid::RefineVariance(Refiner refiner) {
   return refiner.Refine(
-      cells_, [&](std::span<const Interval> ranges) { return Make(ranges); },
-      [&](std::span<const Cell>) -> absl::StatusOr<std::vector<Estimate>> {
+      cells_, [&](std::span<const Interval> ranges) { return MakeCells(ranges); },
+      [&](std::span<const Cell>) -> absl::StatusOr<std::vector<IntegralEstimate>> {
         CURVEGP_RETURN_IF_ERROR(FillBlocks());
         return VarianceByCell();
       });
@@ -85,40 +88,41 @@ void PanelGrid::ForEachBlock(Visit visit) const {
   }
 }
 
-std::vector<Estimate> PanelGrid::MeanByCell() const {
-  std::vector<Estimate> means;
+std::vector<IntegralEstimate> PanelGrid::MeanByCell() const {
+  std::vector<IntegralEstimate> means;
   for (const Cell& cell : cells_) means.push_back(cell.panel.mean());
   return means;
 }
 
-std::vector<Estimate> PanelGrid::VarianceByCell() const {
-  std::vector<Estimate> rows(cells_.size());
+std::vector<IntegralEstimate> PanelGrid::VarianceByCell() const {
+  std::vector<IntegralEstimate> rows(cells_.size());
   // Along a row the errors keep their signs, since covariances cancel and their errors with them.
-  ForEachBlock([&](size_t i, size_t j, const BlockSum& sum) {
-    rows[i] += {sum.value, (i == j ? 1 : 2) * sum.own_change};
-    if (i != j) rows[j] += {sum.value, 2 * sum.other_change};
+  ForEachBlock([&](size_t i, size_t j, const PanelPairIntegral& sum) {
+    rows[i] += {sum.value, (i == j ? 1 : 2) * sum.own_error};
+    if (i != j) rows[j] += {sum.value, 2 * sum.other_error};
   });
   double stddev = 0;
   for (const Cell& cell : cells_) stddev += cell.rounding_stddev;
   // Rounding errors at different nodes are independent, so most of their sum cancels too.
   stddev /= std::sqrt(static_cast<double>(cells_.size()) * kKronrodNodes);
-  // So are the errors of panels that hold knots, which fall anywhere between the nodes.
+  // Knots fall anywhere between the nodes, so the quadrature errors of panels that hold them are
+  // independent and mostly cancel as well.
   const auto has_knots = [&](const Cell& cell) {
-    return !Inside(process_.knots(), cell.range).empty();
+    return !KnotsInside(process_.knots(), cell.range).empty();
   };
   const double independent = std::min(1.0, 2 / std::sqrt(std::ranges::count_if(cells_, has_knots)));
   for (size_t i = 0; i < rows.size(); ++i) {
     rows[i].error = std::abs(rows[i].error) * (has_knots(cells_[i]) ? independent : 1) +
-                    cells_[i].panel.hidden_share() * std::abs(rows[i].value);
+                    cells_[i].panel.relative_corner_error() * std::abs(rows[i].value);
     rows[i].rounding = stddev * cells_[i].rounding_stddev;
   }
   return rows;
 }
 
-std::vector<Estimate> PanelGrid::Accumulate(std::span<const Estimate> steps,
-                                            std::span<const double> stops) const {
-  std::vector<Estimate> totals;
-  Estimate running;
+std::vector<IntegralEstimate> PanelGrid::Accumulate(std::span<const IntegralEstimate> steps,
+                                                    std::span<const double> stops) const {
+  std::vector<IntegralEstimate> totals;
+  IntegralEstimate running;
   size_t i = 0;
   for (const double stop : stops) {
     for (; i < cells_.size() && cells_[i].range.to <= stop; ++i) running += steps[i];
@@ -127,14 +131,14 @@ std::vector<Estimate> PanelGrid::Accumulate(std::span<const Estimate> steps,
   return totals;
 }
 
-std::vector<Estimate> PanelGrid::MeansUpTo(std::span<const double> stops) const {
+std::vector<IntegralEstimate> PanelGrid::MeansUpTo(std::span<const double> stops) const {
   return Accumulate(MeanByCell(), stops);
 }
 
-std::vector<Estimate> PanelGrid::VariancesUpTo(std::span<const double> stops) const {
-  std::vector<Estimate> steps = VarianceByCell();
-  for (Estimate& step : steps) step.value = 0;
-  ForEachBlock([&](size_t i, size_t j, const BlockSum& sum) {
+std::vector<IntegralEstimate> PanelGrid::VariancesUpTo(std::span<const double> stops) const {
+  std::vector<IntegralEstimate> steps = VarianceByCell();
+  for (IntegralEstimate& step : steps) step.value = 0;
+  ForEachBlock([&](size_t i, size_t j, const PanelPairIntegral& sum) {
     steps[std::max(i, j)].value += (i == j ? 1 : 2) * sum.value;
   });
   return Accumulate(steps, stops);

@@ -4,20 +4,21 @@
 
 namespace curvegp::arc {
 
-Estimate ApplyKronrod(const Interval& range, const ArrayX& values) {
+IntegralEstimate ApplyKronrod(const Interval& range, const ArrayX& values) {
   const double kronrod = range.width() * (Kronrod15().weights * values).sum();
   const double gauss = range.width() * (EmbeddedGauss7().weights * values).sum();
   return {.value = kronrod, .error = std::abs(kronrod - gauss)};
 }
 
-std::span<const double> Inside(std::span<const double> knots, const Interval& range) {
+std::span<const double> KnotsInside(std::span<const double> knots, const Interval& range) {
   const auto first = std::ranges::upper_bound(knots, range.from);
   return {first, std::lower_bound(first, knots.end(), range.to)};
 }
 
-absl::StatusOr<std::vector<size_t>> Refiner::Worst(std::span<const Estimate> estimates) {
-  Estimate total;
-  for (const Estimate& estimate : estimates) total += estimate;
+absl::StatusOr<std::vector<size_t>> Refiner::PanelsToSplit(
+    std::span<const IntegralEstimate> estimates) {
+  IntegralEstimate total;
+  for (const IntegralEstimate& estimate : estimates) total += estimate;
   if (!std::isfinite(total.value + total.error + total.rounding)) {
     return InvalidArgument("the answer overflows. Rescale the times or the values.");
   }
@@ -26,7 +27,8 @@ absl::StatusOr<std::vector<size_t>> Refiner::Worst(std::span<const Estimate> est
     panels_at_best_ = estimates.size();
   }
   const double allowed = tolerance_ * std::abs(total.value) + total.rounding;
-  // An error that outlasts this much splitting is noise. Until every knot ends a panel, it is not.
+  // An error that this much splitting fails to halve is noise. The limit allows one split for each
+  // knot, because a knot inside a panel causes real error.
   const bool stalled = estimates.size() > 3 * panels_at_best_ + knots_.size() + 64;
   if (total.error <= allowed || stalled) return std::vector<size_t>();
 
@@ -46,7 +48,7 @@ absl::StatusOr<std::vector<size_t>> Refiner::Worst(std::span<const Estimate> est
 
 void Refiner::Split(const Interval& range, std::vector<Interval>& halves) const {
   const double middle = std::midpoint(range.from, range.to);
-  const std::span<const double> knots = Inside(knots_, range);
+  const std::span<const double> knots = KnotsInside(knots_, range);
   const double cut = knots.empty() ? middle : std::ranges::min(knots, {}, [&](double knot) {
     return std::abs(knot - middle);
   });

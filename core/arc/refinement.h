@@ -12,14 +12,14 @@
 
 namespace curvegp::arc {
 
-struct Estimate {
+struct IntegralEstimate {
   double value = 0;
-  // Of the quadrature, which smaller panels reduce.
+  // The quadrature error, which smaller panels reduce.
   double error = 0;
-  // Of the arithmetic, which they do not.
+  // The rounding error, which smaller panels do not reduce.
   double rounding = 0;
 
-  Estimate& operator+=(const Estimate& other) {
+  IntegralEstimate& operator+=(const IntegralEstimate& other) {
     value += other.value;
     error += other.error;
     rounding += other.rounding;
@@ -27,11 +27,11 @@ struct Estimate {
   }
 };
 
-// From an integrand's `values` at the Kronrod nodes of `range`.
-Estimate ApplyKronrod(const Interval& range, const ArrayX& values);
+// Estimates the integral over `range` from the integrand's `values` at its Kronrod nodes.
+IntegralEstimate ApplyKronrod(const Interval& range, const ArrayX& values);
 
 // Those of the ascending `knots` that lie strictly within `range`.
-std::span<const double> Inside(std::span<const double> knots, const Interval& range);
+std::span<const double> KnotsInside(std::span<const double> knots, const Interval& range);
 
 // Decides, round after round, which panels to split.
 class Refiner {
@@ -40,17 +40,20 @@ class Refiner {
   Refiner(double tolerance, std::span<const double> knots, size_t most_panels)
       : tolerance_(tolerance), knots_(knots), most_panels_(most_panels) {}
 
-  // `panels` have a `range`, and stay in order. `assess` turns them into an Estimate for each, and
-  // `make` turns intervals into new ones. Both return a StatusOr.
-  template <typename Panel, typename Make, typename Assess>
-  absl::Status Refine(std::vector<Panel>& panels, Make make, Assess assess) {
+  // Splits `panels` until their total error is small enough. Each needs a `range` member, by which
+  // they stay sorted. `estimate_panels` maps panels to an IntegralEstimate for each, and
+  // `make_panels` maps intervals to new panels. Both return a StatusOr.
+  template <typename Panel, typename MakePanels, typename EstimatePanels>
+  absl::Status Refine(std::vector<Panel>& panels, MakePanels make_panels,
+                      EstimatePanels estimate_panels) {
     while (true) {
-      CURVEGP_ASSIGN_OR_RETURN(const std::vector<Estimate> estimates, assess(panels));
-      CURVEGP_ASSIGN_OR_RETURN(const std::vector<size_t> worst, Worst(estimates));
+      CURVEGP_ASSIGN_OR_RETURN(const std::vector<IntegralEstimate> estimates,
+                               estimate_panels(panels));
+      CURVEGP_ASSIGN_OR_RETURN(const std::vector<size_t> worst, PanelsToSplit(estimates));
       if (worst.empty()) return absl::OkStatus();
       std::vector<Interval> halves;
       for (const size_t i : worst) Split(panels[i].range, halves);
-      CURVEGP_ASSIGN_OR_RETURN(std::vector<Panel> made, make(halves));
+      CURVEGP_ASSIGN_OR_RETURN(std::vector<Panel> made, make_panels(halves));
       for (size_t i = 0; i < worst.size(); ++i) {
         panels[worst[i]] = std::move(made[2 * i]);
         panels.push_back(std::move(made[2 * i + 1]));
@@ -62,14 +65,15 @@ class Refiner {
   }
 
  private:
-  // None when the error is small enough, or has stopped falling.
-  absl::StatusOr<std::vector<size_t>> Worst(std::span<const Estimate> estimates);
+  // The indices of the panels with the largest errors. Empty when the total error is small enough,
+  // or has stopped falling.
+  absl::StatusOr<std::vector<size_t>> PanelsToSplit(std::span<const IntegralEstimate> estimates);
   void Split(const Interval& range, std::vector<Interval>& halves) const;
 
   double tolerance_;
   std::span<const double> knots_;
   size_t most_panels_;
-  // As they were when the error last halved.
+  // The total error and the number of panels when the error last halved, to detect a stall.
   double best_error_ = HUGE_VAL;
   size_t panels_at_best_ = 0;
 };

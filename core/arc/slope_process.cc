@@ -9,7 +9,7 @@ namespace curvegp::arc {
 
 SlopeSample SlopeSample::Columns(Index first, Index count, Index stride) const {
   SlopeSample part;
-  part.sites.times = sites.times(Eigen::seqN(first, count, stride));
+  part.points.times = points.times(Eigen::seqN(first, count, stride));
   for (const TimeProjection& projection : projections) {
     part.projections.push_back(projection.Columns(first, count, stride));
   }
@@ -27,7 +27,7 @@ absl::StatusOr<SlopeProcess> SlopeProcess::Create(const TimeModel& model,
   process.offset_ = path ? 0 : 1;
   process.duration_ = range.width();
   process.knots_ = Knots(axis.kernel(), axis.observed(), {0, range.width()});
-  process.sharp_knots_ = Knots(axis.kernel(), axis.decisive(), {0, range.width()});
+  process.sharp_knots_ = Knots(axis.kernel(), axis.informative(), {0, range.width()});
   return process;
 }
 
@@ -37,18 +37,18 @@ bool SlopeProcess::stationary() const {
 
 SlopeSample SlopeProcess::At(const ArrayX& times) const {
   SlopeSample sample;
-  sample.sites.times = times;
-  for (const TimePosterior& axis : axes_) sample.projections.push_back(axis.Project(sample.sites));
+  sample.points.times = times;
+  for (const TimePosterior& axis : axes_) sample.projections.push_back(axis.Project(sample.points));
   return sample;
 }
 
 std::vector<Slope> SlopeProcess::Slopes(const SlopeSample& sample) const {
-  std::vector<Slope> slopes(sample.sites.times.size(),
+  std::vector<Slope> slopes(sample.points.times.size(),
                             {AxisArray::Zero(axes()), AxisArray::Zero(axes()), offset_});
   for (Index k = 0; k < axes(); ++k) {
     const TimeProjection& projection = sample.projections[k];
     const ArrayX variances =
-        Variances(axes_[k].kernel().Paired(sample.sites, sample.sites), projection);
+        Variances(axes_[k].kernel().Elementwise(sample.points, sample.points), projection);
     for (Index i = 0; i < variances.size(); ++i) {
       slopes[i].mean[k] = projection.mean[i];
       slopes[i].variance[k] = variances[i];
@@ -71,26 +71,28 @@ std::vector<Matrix> SlopeProcess::Covariances(const SlopeSample& left, const Slo
                                               TimeKernel::Branch branch) const {
   std::vector<Matrix> covariances;
   for (Index k = 0; k < axes(); ++k) {
-    covariances.push_back(Covariance(axes_[k].kernel().Cross(left.sites, right.sites, branch),
+    covariances.push_back(Covariance(axes_[k].kernel().Cross(left.points, right.points, branch),
                                      left.projections[k], right.projections[k]));
   }
   return covariances;
 }
 
-Slope SlopeProcess::Rounding(const Interval& range) const {
-  const Sites site{1, ArrayX::Constant(1, range.from + range.width() / 2)};
+Slope SlopeProcess::RoundingError(const Interval& range) const {
+  const EvaluationPoints middle{1, ArrayX::Constant(1, range.from + range.width() / 2)};
   Slope rounding{AxisArray(axes()), AxisArray(axes())};
   for (Index k = 0; k < axes(); ++k) {
-    const double prior = axes_[k].kernel().Paired(site, site)[0];
-    rounding.mean[k] = axes_[k].mean_rounding() * std::sqrt(prior);
+    const double prior = axes_[k].kernel().Elementwise(middle, middle)[0];
+    rounding.mean[k] = axes_[k].mean_rounding_error() * std::sqrt(prior);
     rounding.variance[k] = 2 * std::numeric_limits<double>::epsilon() * prior;
   }
   return rounding;
 }
 
-double SlopeProcess::variance_rounding() const {
+double SlopeProcess::relative_variance_error() const {
   double largest = 0;
-  for (const TimePosterior& axis : axes_) largest = std::max(largest, axis.variance_rounding());
+  for (const TimePosterior& axis : axes_) {
+    largest = std::max(largest, axis.relative_variance_error());
+  }
   return largest;
 }
 

@@ -25,14 +25,14 @@ struct Slope {
 
 // The slope at several times.
 struct SlopeSample {
-  Sites sites = {.order = 1};
-  // One for each axis.
+  EvaluationPoints points = {.order = 1};
+  // There is one projection for each axis.
   std::vector<TimeProjection> projections = {};
 
   SlopeSample Columns(Index first, Index count, Index stride = 1) const;
 };
 
-// Its times count from the start of the curve.
+// The distribution of the slope along a curve. All times are measured from the start of the curve.
 class SlopeProcess {
  public:
   static absl::StatusOr<SlopeProcess> Create(const TimeModel& model,
@@ -42,8 +42,9 @@ class SlopeProcess {
   Index axes() const { return std::ssize(axes_); }
   double offset() const { return offset_; }
   double duration() const { return duration_; }
-  double scale() const { return axes_.front().kernel().scale(); }
-  // Where the slope is not analytic, and those of them where its kink is a sharp one.
+  double shortest_lengthscale() const { return axes_.front().kernel().shortest_lengthscale(); }
+  // Knots are the times at which the slope is not analytic. The sharp ones are at informative
+  // observations, where the kink is large.
   std::span<const double> knots() const { return knots_; }
   std::span<const double> sharp_knots() const { return sharp_knots_; }
   // Whether the slope has the same distribution at all times.
@@ -54,14 +55,15 @@ class SlopeProcess {
   // The slopes of the mean curve, which have no variance.
   std::vector<Slope> MeanSlopes(const ArrayX& times) const;
 
-  // For each axis.
-  std::vector<Matrix> Covariances(const SlopeSample& left, const SlopeSample& right,
-                                  TimeKernel::Branch branch = TimeKernel::Branch::kTrue) const;
+  // The covariances between the two samples' slopes, as one matrix for each axis.
+  std::vector<Matrix> Covariances(
+      const SlopeSample& left, const SlopeSample& right,
+      TimeKernel::Branch branch = TimeKernel::Branch::kBySignOfLag) const;
 
   // How far rounding may move the mean and the variance in the middle of `range`.
-  Slope Rounding(const Interval& range) const;
-  // The share of any variance that the conditioning may have got wrong.
-  double variance_rounding() const;
+  Slope RoundingError(const Interval& range) const;
+  // The relative error that ill-conditioning may cause in any posterior variance.
+  double relative_variance_error() const;
 
  private:
   std::vector<TimePosterior> axes_;

@@ -10,7 +10,7 @@ namespace {
 
 constexpr Index kLargestRank = 12;
 constexpr int kMostRounds = 100;
-// The change in the filled cells at which to stop, in standard deviations.
+// Imputation stops when the filled cells change by less than this many standard deviations (RMS).
 constexpr double kTolerance = 1e-3;
 
 // Each site's mean, plus each time's mean departure from those.
@@ -37,7 +37,7 @@ Matrix Denoise(const Matrix& centred) {
   return basis * (1 - noise / energies).max(0).matrix().asDiagonal() * scores;
 }
 
-absl::StatusOr<Matrix> Fill(const Matrix& values, const Cancelled& cancelled) {
+absl::StatusOr<Matrix> ImputeByIterativePca(const Matrix& values, const Cancelled& cancelled) {
   const Eigen::ArrayXX<bool> seen = values.array().isFinite();
   const auto missing = static_cast<double>(seen.size() - seen.count());
   if (missing == 0) return values;
@@ -65,11 +65,11 @@ Indices Anomalies::ColumnsOf(const Indices& some) const {
 }
 
 absl::StatusOr<Anomalies> FindAnomalies(const Series& series, const Cancelled& cancelled) {
-  Anomalies anomalies{.sites = series.Recorded(), .times = FirstIndices(series.times.size())};
+  Anomalies anomalies{.sites = series.RecordedSites(), .times = FirstIndices(series.times.size())};
   const Matrix recorded = series.values(Eigen::all, anomalies.sites);
   std::erase_if(anomalies.times, [&](Index t) { return recorded.row(t).array().isNaN().all(); });
   CURVEGP_ASSIGN_OR_RETURN(anomalies.values,
-                           Fill(recorded(anomalies.times, Eigen::all), cancelled));
+                           ImputeByIterativePca(recorded(anomalies.times, Eigen::all), cancelled));
   anomalies.means = anomalies.values.colwise().mean();
   anomalies.values.rowwise() -= anomalies.means.transpose();
   return anomalies;

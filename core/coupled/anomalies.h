@@ -8,7 +8,7 @@
 namespace curvegp {
 
 struct Anomalies {
-  // The recorded sites.
+  // The sites that have enough values to learn from, in ascending order.
   Indices sites = {};
   // The times at which any of them has a value.
   Indices times = {};

@@ -13,7 +13,7 @@ constexpr Index kPairsPerCoefficient = 5;
 double SumOfPresent(const Eigen::ArrayXd& terms) { return terms.isNaN().select(0, terms).sum(); }
 
 // One step of the Levinson recursion.
-void Extend(Autoregression& model, double reflection) {
+void LevinsonStep(Autoregression& model, double reflection) {
   const Vector before = model.coefficients;
   const Index order = before.size();
   const double next = reflection * model.innovation_variance +
@@ -34,7 +34,7 @@ Autoregression FitAutoregression(const Vector& series, double least_variance) {
   const double variance = std::max(SumOfPresent(forward.square()) / count, least_variance);
   Autoregression model{Vector(), variance, Vector::Constant(1, variance)};
   Autoregression best = model;
-  Extend(best, 0);
+  LevinsonStep(best, 0);
   double criterion = 0;
   double lowest = 0;
   for (Index order = 1; order <= kMaxAutoregressionOrder; ++order) {
@@ -47,7 +47,7 @@ Autoregression FitAutoregression(const Vector& series, double least_variance) {
                                          -kLargestReflection, kLargestReflection);
     forward = later - reflection * earlier;
     backward = earlier - reflection * later;
-    Extend(model, reflection);
+    LevinsonStep(model, reflection);
     criterion +=
         static_cast<double>(pairs) * std::log1p(-reflection * reflection) + std::log(count);
     if (criterion < lowest) {

@@ -4,7 +4,8 @@
 
 namespace curvegp {
 
-// What a new measurement would be, with a row for each time and a column for each site.
+// The predictive mean and variance of a new measurement, noise included, with a row for each time
+// and a column for each site.
 struct CurveBands {
   Matrix mean = {};
   Matrix variance = {};

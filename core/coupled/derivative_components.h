@@ -13,10 +13,10 @@ namespace curvegp {
 
 inline constexpr int kMaxComponentDerivative = 4;
 
-// The mean, functions and scores of the derivatives, by position or on a logarithmic axis by its
-// natural logarithm. `ordinary` should hold all the components there are, since a slight one may
-// have a steep slope. Shares and noise variances are of the derivatives, which have no noise.
-// `count` is the most to keep; 0 keeps 99% of the variance.
+// The mean, functions and scores of the derivatives. These are taken with respect to position or,
+// on a logarithmic axis, to its natural logarithm. `ordinary` should hold all the components there
+// are, since one with little variance may have a steep slope. Shares and noise variances are of the
+// derivatives, which have no noise. `count` is the most to keep; 0 keeps 99% of the variance.
 absl::StatusOr<Components> DifferentiateComponents(const Components& ordinary, int order,
                                                    Index count, const Cancelled& cancelled = {});
 

@@ -11,7 +11,8 @@ namespace curvegp {
 namespace {
 
 constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
-// As a share of the variance. It bounds the filter's conditioning where the data are exact.
+// The floor on the noise, as a fraction of the variance. It bounds the filter's condition number
+// where the data are exact.
 constexpr double kLeastNoise = 1e-8;
 constexpr double kLargestLeverage = 0.95;
 
@@ -25,9 +26,9 @@ Matrix Loadings(const Anomalies& anomalies, const Indices& paired, const Matrix&
   return loadings;
 }
 
-// Of a new measurement. Residuals understate it, as both the coefficients and the loadings were
-// fitted to them.
-Vector SiteNoise(const Matrix& residuals, const Vector& leverages, Index patterns) {
+// The noise variance of a new measurement at each site. The residuals understate it, as both the
+// coefficients and the loadings were fitted to them.
+Vector SiteNoiseVariances(const Matrix& residuals, const Vector& leverages, Index patterns) {
   const Eigen::ArrayXX<bool> seen = residuals.array().isFinite();
   const Eigen::ArrayXd counts = seen.cast<double>().colwise().sum();
   const Eigen::ArrayXd squares = seen.select(residuals, 0).colwise().squaredNorm();
@@ -36,36 +37,36 @@ Vector SiteNoise(const Matrix& residuals, const Vector& leverages, Index pattern
          (1 - leverages.array().min(kLargestLeverage));
 }
 
-// `centred` has every time, and the gaps.
+// `centred` has a row for every time and, unlike the anomalies, still has NaN in its gaps.
 DynamicModel FitDynamics(const Expansion& expansion, int process, const Matrix& centred) {
   const Anomalies& anomalies = expansion.anomalies[process];
   const Patterns& patterns = expansion.patterns;
   const Indices paired = anomalies.ColumnsOf(patterns.sites);
   const Index count = patterns.ratios.size();
-  const Vector spreads = process == 0 ? Vector::Ones(count) : Vector(patterns.ratios.cwiseSqrt());
-  const Matrix coefficients =
-      anomalies.values(Eigen::all, paired) * patterns.duals * spreads.cwiseInverse().asDiagonal();
+  const Vector stddevs = process == 0 ? Vector::Ones(count) : Vector(patterns.ratios.cwiseSqrt());
+  const Matrix coefficients = anomalies.values(Eigen::all, paired) * patterns.dual_basis *
+                              stddevs.cwiseInverse().asDiagonal();
 
   DynamicModel model{
-      Loadings(anomalies, paired, patterns.weights * spreads.asDiagonal(), coefficients)};
+      Loadings(anomalies, paired, patterns.weights * stddevs.asDiagonal(), coefficients)};
   for (const auto coefficient : coefficients.colwise()) {
     Vector series = Vector::Constant(centred.rows(), kMissing);
     series(anomalies.times) = coefficient;
     model.dynamics.push_back(FitAutoregression(series, kLeastNoise));
   }
   Vector leverages = Vector::Zero(centred.cols());
-  leverages(paired) = patterns.weights.cwiseProduct(patterns.duals).rowwise().sum();
+  leverages(paired) = patterns.weights.cwiseProduct(patterns.dual_basis).rowwise().sum();
   const Matrix residuals =
       centred(anomalies.times, Eigen::all) - coefficients * model.loadings.transpose();
-  model.noise_variances = SiteNoise(residuals, leverages, count)
+  model.noise_variances = SiteNoiseVariances(residuals, leverages, count)
                               .cwiseMax(kLeastNoise * anomalies.values.array().square().mean());
   return model;
 }
 
-// What the patterns leave of one site's values may persist, as a season of its own does. Its own
-// autoregression then carries that into the gaps and the forecast, in place of white noise.
-absl::Status CarryResiduals(const Vector& values, double noise_variance, Eigen::Ref<Vector> mean,
-                            Eigen::Ref<Vector> variance) {
+// A site's residuals from the patterns may be autocorrelated, as when it has a season of its own.
+// If so, an autoregression fitted to them replaces white noise in the site's gaps and forecast.
+absl::Status AddResidualAutoregression(const Vector& values, double noise_variance,
+                                       Eigen::Ref<Vector> mean, Eigen::Ref<Vector> variance) {
   Index first = 0;
   while (first < values.size() && !std::isnan(values[first])) ++first;
   if (first == values.size()) return absl::OkStatus();
@@ -73,17 +74,18 @@ absl::Status CarryResiduals(const Vector& values, double noise_variance, Eigen::
   const Autoregression own = FitAutoregression(residuals, kLeastNoise);
   if (own.coefficients.isZero(0)) return absl::OkStatus();
 
-  // Earlier values say nothing more.
+  // An AR(p) process is Markov in its last p values, so start that many before the first gap.
   first = std::max<Index>(0, first - own.coefficients.size());
-  const double spread = own.autocovariances[0];
+  const double stationary_variance = own.autocovariances[0];
   CURVEGP_ASSIGN_OR_RETURN(
-      const CurveBands carried,
-      Smooth({Matrix::Ones(1, 1), {own}, Vector::Constant(1, kLeastNoise * spread)},
-             residuals.tail(values.size() - first)));
+      const CurveBands residual_bands,
+      KalmanSmooth(
+          {Matrix::Ones(1, 1), {own}, Vector::Constant(1, kLeastNoise * stationary_variance)},
+          residuals.tail(values.size() - first)));
   for (Index t = first; t < values.size(); ++t) {
     if (!std::isnan(values[t])) continue;
-    mean[t] += std::sqrt(noise_variance) * carried.mean(t - first);
-    variance[t] -= noise_variance * (1 - carried.variance(t - first) / spread);
+    mean[t] += std::sqrt(noise_variance) * residual_bands.mean(t - first);
+    variance[t] -= noise_variance * (1 - residual_bands.variance(t - first) / stationary_variance);
   }
   return absl::OkStatus();
 }
@@ -96,11 +98,11 @@ absl::StatusOr<CurveBands> SmoothSeries(const Series& series, const Expansion& e
   centred.topRows(times) = series.values(Eigen::all, anomalies.sites);
   centred.rowwise() -= anomalies.means.transpose();
   const DynamicModel model = FitDynamics(expansion, process, centred);
-  CURVEGP_ASSIGN_OR_RETURN(CurveBands bands, Smooth(model, centred, cancelled));
+  CURVEGP_ASSIGN_OR_RETURN(CurveBands bands, KalmanSmooth(model, centred, cancelled));
   for (Index j = 0; j < centred.cols(); ++j) {
     CURVEGP_RETURN_IF_ERROR(CheckCancelled(cancelled));
-    CURVEGP_RETURN_IF_ERROR(CarryResiduals(centred.col(j), model.noise_variances[j],
-                                           bands.mean.col(j), bands.variance.col(j)));
+    CURVEGP_RETURN_IF_ERROR(AddResidualAutoregression(centred.col(j), model.noise_variances[j],
+                                                      bands.mean.col(j), bands.variance.col(j)));
   }
   bands.mean.rowwise() += anomalies.means.transpose();
   return bands;
@@ -110,7 +112,8 @@ absl::StatusOr<CurveBands> SmoothSeries(const Series& series, const Expansion& e
 
 absl::StatusOr<std::array<CurveBands, 2>> SmoothNetwork(const Network& network, Index patterns,
                                                         Index horizon, const Cancelled& cancelled) {
-  CURVEGP_ASSIGN_OR_RETURN(const Expansion expansion, Expand(network, patterns, cancelled));
+  CURVEGP_ASSIGN_OR_RETURN(const Expansion expansion,
+                           ComputeExpansion(network, patterns, cancelled));
   std::array<CurveBands, 2> smoothed;
   for (const int p : {0, 1}) {
     CURVEGP_ASSIGN_OR_RETURN(smoothed[p],
@@ -120,7 +123,7 @@ absl::StatusOr<std::array<CurveBands, 2>> SmoothNetwork(const Network& network, 
 }
 
 void FillGaps(const CurveBands& smoothed, Series& series) {
-  const Indices recorded = series.Recorded();
+  const Indices recorded = series.RecordedSites();
   const Matrix values = series.values(Eigen::all, recorded);
   series.values.setConstant(kMissing);
   series.values(Eigen::all, recorded) =

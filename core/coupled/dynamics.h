@@ -10,8 +10,8 @@
 
 namespace curvegp {
 
-// Both processes at their recorded sites, at every time and for `horizon` steps more. `patterns` is
-// as for Expand.
+// Predicts both processes at their recorded sites, at every time and for `horizon` steps more.
+// `patterns` is the number of patterns to use; zero keeps those that stand above the noise.
 absl::StatusOr<std::array<CurveBands, 2>> SmoothNetwork(const Network& network, Index patterns,
                                                         Index horizon, const Cancelled& cancelled);
 

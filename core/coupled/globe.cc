@@ -13,7 +13,7 @@ Eigen::Vector3d Direction(double longitude, double latitude) {
 
 }  // namespace
 
-Matrix OnGlobe(const Matrix& degrees) {
+Matrix ToUnitSphere(const Matrix& degrees) {
   constexpr double kQuarterTurn = std::numbers::pi / 2;
   const Matrix radians = degrees * (kQuarterTurn / 90);
   Matrix points(3, radians.cols());

@@ -12,7 +12,7 @@ namespace {
 
 struct StateSpace {
   Matrix transition;
-  // Of the coefficients, which come first.
+  // Only the coefficients, which come first in the state, have innovations.
   Vector innovation_variances;
   Matrix stationary_covariance;
 };
@@ -40,16 +40,17 @@ StateSpace ToStateSpace(const std::vector<Autoregression>& dynamics) {
 
 // One time of the filter. With W the loadings, v the error of the prediction for the sites and F
 // its covariance, `score` is W^T F^-1 v and `information` is W^T F^-1 W.
-struct Step {
-  // The coefficients given earlier times, and the state's covariance with them.
+struct FilterStep {
+  // The coefficients' mean given earlier times, and the state's covariance with the coefficients.
   Vector predicted;
   Matrix cross;
   Vector score = {};
   Matrix information = {};
 };
 
-// Works among the coefficients, so no matrix over the sites is formed.
-absl::Status Observe(const DynamicModel& model, const Vector& values, Step& step) {
+// Sets the step's score and information. It works in the space of the coefficients, so no
+// sites-by-sites matrix is formed.
+absl::Status MeasurementUpdate(const DynamicModel& model, const Vector& values, FilterStep& step) {
   const Index size = step.predicted.size();
   CURVEGP_ASSIGN_OR_RETURN(const Cholesky prior, Cholesky::Factor(step.cross.topRows(size)));
   const Vector weights = values.array().isNaN().select(0, model.noise_variances.array().rsqrt());
@@ -66,16 +67,16 @@ absl::Status Observe(const DynamicModel& model, const Vector& values, Step& step
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::vector<Step>> Filter(const DynamicModel& model, const StateSpace& space,
-                                         const Matrix& values, const Cancelled& cancelled) {
+absl::StatusOr<std::vector<FilterStep>> Filter(const DynamicModel& model, const StateSpace& space,
+                                               const Matrix& values, const Cancelled& cancelled) {
   const Index size = model.loadings.cols();
   Vector state = Vector::Zero(space.transition.rows());
   Matrix covariance = space.stationary_covariance;
-  std::vector<Step> steps;
+  std::vector<FilterStep> steps;
   for (Index t = 0; t < values.rows(); ++t) {
     CURVEGP_RETURN_IF_ERROR(CheckCancelled(cancelled));
-    Step& step = steps.emplace_back(Step{state.head(size), covariance.leftCols(size)});
-    CURVEGP_RETURN_IF_ERROR(Observe(model, values.row(t), step));
+    FilterStep& step = steps.emplace_back(FilterStep{state.head(size), covariance.leftCols(size)});
+    CURVEGP_RETURN_IF_ERROR(MeasurementUpdate(model, values.row(t), step));
     state = space.transition * (state + step.cross * step.score);
     covariance -= step.cross * step.information * step.cross.transpose();
     covariance = space.transition * covariance * space.transition.transpose();
@@ -87,22 +88,24 @@ absl::StatusOr<std::vector<Step>> Filter(const DynamicModel& model, const StateS
 
 }  // namespace
 
-absl::StatusOr<CurveBands> Smooth(const DynamicModel& model, const Matrix& values,
-                                  const Cancelled& cancelled) {
+absl::StatusOr<CurveBands> KalmanSmooth(const DynamicModel& model, const Matrix& values,
+                                        const Cancelled& cancelled) {
   const StateSpace space = ToStateSpace(model.dynamics);
-  CURVEGP_ASSIGN_OR_RETURN(const std::vector<Step> steps, Filter(model, space, values, cancelled));
+  CURVEGP_ASSIGN_OR_RETURN(const std::vector<FilterStep> steps,
+                           Filter(model, space, values, cancelled));
   const Index size = model.loadings.cols();
   CurveBands bands{Matrix(values.rows(), values.cols()), Matrix(values.rows(), values.cols())};
-  // What this time and all later ones say about the state.
+  // The backward recursion accumulates the score and information that this time and all later ones
+  // give about the state.
   Vector score = Vector::Zero(space.transition.rows());
   Matrix information = Matrix::Zero(score.size(), score.size());
   for (Index t = values.rows() - 1; t >= 0; --t) {
-    const Step& step = steps[t];
-    Matrix passed = space.transition;
-    passed.leftCols(size) -= space.transition * step.cross * step.information;
-    score = passed.transpose() * score;
+    const FilterStep& step = steps[t];
+    Matrix error_transition = space.transition;
+    error_transition.leftCols(size) -= space.transition * step.cross * step.information;
+    score = error_transition.transpose() * score;
     score.head(size) += step.score;
-    information = passed.transpose() * information * passed;
+    information = error_transition.transpose() * information * error_transition;
     information.topLeftCorner(size, size) += step.information;
 
     const Matrix covariance =

@@ -15,13 +15,14 @@ struct DynamicModel {
   // A row for each site and a column for each coefficient.
   Matrix loadings = {};
   std::vector<Autoregression> dynamics = {};
-  // Positive, for each site.
+  // The variance of e_t at each site, which must be positive.
   Vector noise_variances = {};
 };
 
-// Every cell given all the others and itself. `values` has a row for each time and NaN for a
-// missing cell, so a forecast is a row of NaN at the end. Linear in both times and sites.
-absl::StatusOr<CurveBands> Smooth(const DynamicModel& model, const Matrix& values,
-                                  const Cancelled& cancelled = {});
+// Predicts a new measurement in every cell, given all the observed cells, its own included.
+// `values` has a row for each time and NaN for a missing cell, so a forecast is a row of NaN at the
+// end. The cost is linear in both times and sites.
+absl::StatusOr<CurveBands> KalmanSmooth(const DynamicModel& model, const Matrix& values,
+                                        const Cancelled& cancelled = {});
 
 }  // namespace curvegp

@@ -10,18 +10,18 @@
 namespace curvegp {
 namespace {
 
-constexpr Index kMostRuns = 2000;
+constexpr Index kMaxBins = 2000;
 constexpr Index kBatch = 512;
 
-std::vector<Observation> Averaged(const Vector& times, const Vector& values) {
-  const Index length = (times.size() + kMostRuns - 1) / kMostRuns;
-  std::vector<Observation> runs;
+std::vector<Observation> BinAverages(const Vector& times, const Vector& values) {
+  const Index length = (times.size() + kMaxBins - 1) / kMaxBins;
+  std::vector<Observation> bins;
   for (Index first = 0; first < times.size(); first += length) {
     const Index count = std::min(length, times.size() - first);
-    runs.push_back({.time = times.segment(first, count).mean(),
+    bins.push_back({.time = times.segment(first, count).mean(),
                     .values = Vector::Constant(1, values.segment(first, count).mean())});
   }
-  return runs;
+  return bins;
 }
 
 }  // namespace
@@ -31,11 +31,12 @@ absl::StatusOr<Vector> KrigeDerivative(const Vector& times, const Vector& values
   Vector derivative = Vector::Zero(times.size());
   const double range = values.maxCoeff() - values.minCoeff();
   if (range == 0) return derivative;
-  const std::vector<Observation> runs = Averaged(times, (values.array() - values.mean()) / range);
+  const std::vector<Observation> bins =
+      BinAverages(times, (values.array() - values.mean()) / range);
   const TimeModel open{.kernel = {{{.kind = KernelKind::kSquaredExponential}}},
                        .drift_degree = order};
-  CURVEGP_ASSIGN_OR_RETURN(const TimeModel model, FitTimeModel(open, runs, cancelled));
-  CURVEGP_ASSIGN_OR_RETURN(const auto axes, ConditionAxes(model, runs, 0, cancelled));
+  CURVEGP_ASSIGN_OR_RETURN(const TimeModel model, FitTimeModel(open, bins, cancelled));
+  CURVEGP_ASSIGN_OR_RETURN(const auto axes, ConditionAxes(model, bins, 0, cancelled));
   for (Index first = 0; first < times.size(); first += kBatch) {
     const Index count = std::min(kBatch, times.size() - first);
     derivative.segment(first, count) =

@@ -62,14 +62,15 @@ absl::Status Append(const ArrayX& prior, const TimeProjection& projection,
 // which Gauss20 integrates exactly.
 double PriorVarianceOfIntegral(const TimeKernel& kernel, int order, const Interval& range) {
   static_assert(2 * kMaxProductDegree < 2 * 20);
-  const std::vector<Interval> panels = Cover({0, range.width()}, {}, kernel.scale());
+  const std::vector<Interval> panels =
+      SplitIntoPanels({0, range.width()}, {}, kernel.shortest_lengthscale());
   const ArrayX lags = Gauss20().NodesIn(panels);
   const ArrayX weights = Gauss20().WeightsIn(panels) * (range.width() - lags);
   double variance = 0;
   for (Index i = 0; i < Gauss20().nodes.size(); ++i) {
     const ArrayX earlier = range.from + (range.width() - lags) * Gauss20().nodes[i];
     variance += 2 * Gauss20().weights[i] *
-                (weights * kernel.Paired({order, earlier + lags}, {order, earlier})).sum();
+                (weights * kernel.Elementwise({order, earlier + lags}, {order, earlier})).sum();
   }
   return variance;
 }
@@ -77,8 +78,8 @@ double PriorVarianceOfIntegral(const TimeKernel& kernel, int order, const Interv
 absl::Status AppendIntegral(const TimePosterior& posterior, int order, const Interval& range,
                             std::vector<KrigedValue>& values) {
   const TimeKernel& kernel = posterior.kernel();
-  const std::vector<Interval> panels =
-      Cover(range, Knots(kernel, posterior.observed(), range), kernel.scale());
+  const std::vector<Interval> panels = SplitIntoPanels(
+      range, Knots(kernel, posterior.observed(), range), kernel.shortest_lengthscale());
   return Append(
       ArrayX::Constant(1, PriorVarianceOfIntegral(kernel, order, range)),
       posterior.ProjectSum({order, Gauss14().NodesIn(panels)}, Gauss14().WeightsIn(panels)),
@@ -98,16 +99,17 @@ absl::StatusOr<Kriging> Krige(const KrigingQuery& query, const Cancelled& cancel
   CURVEGP_ASSIGN_OR_RETURN(const auto axes,
                            ConditionAxes(result.model, query.observations, origin, cancelled));
   const TimePosterior& posterior = axes.front();
-  CURVEGP_RETURN_IF_ERROR(CheckIntegratedLength(query.integrals, posterior.kernel().scale()));
+  CURVEGP_RETURN_IF_ERROR(
+      CheckIntegratedLength(query.integrals, posterior.kernel().shortest_lengthscale()));
 
   constexpr Index kBatch = 512;
   const ArrayX times = AsVector(query.times).array() - origin;
   for (Index first = 0; first < times.size(); first += kBatch) {
     CURVEGP_RETURN_IF_ERROR(CheckCancelled(cancelled));
-    const Sites sites{query.derivative,
-                      times.segment(first, std::min(kBatch, times.size() - first))};
-    CURVEGP_RETURN_IF_ERROR(
-        Append(posterior.kernel().Paired(sites, sites), posterior.Project(sites), result.points));
+    const EvaluationPoints points{query.derivative,
+                                  times.segment(first, std::min(kBatch, times.size() - first))};
+    CURVEGP_RETURN_IF_ERROR(Append(posterior.kernel().Elementwise(points, points),
+                                   posterior.Project(points), result.points));
   }
   for (const Interval& range : query.integrals) {
     CURVEGP_RETURN_IF_ERROR(CheckCancelled(cancelled));

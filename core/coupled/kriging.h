@@ -10,14 +10,14 @@
 namespace curvegp {
 
 inline constexpr Index kMaxKrigingTimes = 100'000;
-// Times to predict at, times observations.
+// The limit on the number of times to predict at, multiplied by the number of observations.
 inline constexpr Index kMaxKrigingPairs = 100'000'000;
 inline constexpr Index kMaxKrigingIntegrals = 100;
-// Over all the integrals of one query.
+// The limit on the total width of one query's integrals, in the kernel's shortest length scale.
 inline constexpr double kMaxIntegratedLengthscales = 10'000;
 
 struct KrigingQuery {
-  // Of one output. What is open is fitted.
+  // The model must have one output. Any hyperparameter without a value is fitted.
   TimeModel model = {};
   std::vector<Observation> observations = {};
   // The order of the derivative that is predicted at `times` and integrated over `integrals`.
@@ -26,14 +26,14 @@ struct KrigingQuery {
   std::vector<Interval> integrals = {};
 };
 
-// Of the noise-free process, with the uncertainty of the drift.
+// A prediction of the noise-free process. It includes the uncertainty of the drift.
 struct KrigedValue {
   double mean = 0;
   double stddev = 0;
 };
 
 struct Kriging {
-  // With nothing left open.
+  // The model that was used, with a value for every hyperparameter.
   TimeModel model = {};
   bool fitted = false;
   std::vector<KrigedValue> points = {};

@@ -13,7 +13,7 @@
 namespace curvegp {
 namespace {
 
-// Beyond it, sums of squares overflow.
+// Sums of squares of larger coordinates or covariates could overflow.
 constexpr double kLargestColumn = 1e100;
 
 absl::Status CheckColumns(const NetworkColumns& columns) {
@@ -66,12 +66,12 @@ absl::StatusOr<Matrix> ReadLocations(std::span<const Sample> sites, const Networ
         "positions as plain coordinates.",
         SiteLabel(sites[j].id), degrees(0, j), degrees(1, j));
   }
-  return OnGlobe(degrees);
+  return ToUnitSphere(degrees);
 }
 
 }  // namespace
 
-Indices Series::Recorded() const {
+Indices Series::RecordedSites() const {
   Indices counts;
   for (const auto column : values.colwise()) counts.push_back(column.array().isFinite().count());
   Indices sorted = counts;
@@ -83,7 +83,9 @@ Indices Series::Recorded() const {
   return sites;
 }
 
-Indices Network::Paired() const { return Common(series[0].Recorded(), series[1].Recorded()); }
+Indices Network::PairedSites() const {
+  return SetIntersection(series[0].RecordedSites(), series[1].RecordedSites());
+}
 
 absl::Status CheckSiteCount(Index sites) {
   if (sites <= kMaxSites) return absl::OkStatus();
@@ -104,20 +106,20 @@ absl::StatusOr<Network> MakeNetwork(std::span<const Sample> sites, const Network
   CURVEGP_ASSIGN_OR_RETURN(network.series[1], ReadSeries(sites, names[1]));
   CURVEGP_ASSIGN_OR_RETURN(network.locations, ReadLocations(sites, columns));
   CURVEGP_ASSIGN_OR_RETURN(network.covariates, ReadColumns(sites, columns.covariates));
-  if (const Index paired = std::ssize(network.Paired()); paired < kFewestPairedSites) {
+  if (const Index paired = std::ssize(network.PairedSites()); paired < kFewestPairedSites) {
     return InvalidArgument("{} sites have both curves, but at least {} must", paired,
                            kFewestPairedSites);
   }
   return network;
 }
 
-Indices Common(const Indices& left, const Indices& right) {
+Indices SetIntersection(const Indices& left, const Indices& right) {
   Indices common;
   std::ranges::set_intersection(left, right, std::back_inserter(common));
   return common;
 }
 
-Indices Without(const Indices& all, const Indices& dropped) {
+Indices SetDifference(const Indices& all, const Indices& dropped) {
   Indices rest;
   std::ranges::set_difference(all, dropped, std::back_inserter(rest));
   return rest;

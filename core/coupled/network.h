@@ -14,9 +14,9 @@ namespace curvegp {
 
 inline constexpr Index kMaxSites = 2000;
 inline constexpr Index kMaxSiteTimes = 20'000;
-// Sites times the times of one process.
+// The limit on the number of sites multiplied by the number of times of one process.
 inline constexpr Index kMaxSiteCells = 2'000'000;
-// Coordinates and covariates together.
+// The limit on the number of coordinates and covariates together.
 inline constexpr Index kMaxSiteColumns = 16;
 inline constexpr Index kFewestPairedSites = 5;
 inline constexpr Index kFewestSiteTimes = 8;
@@ -26,36 +26,38 @@ using Indices = std::vector<Index>;
 // One of the two processes.
 struct Series {
   std::string name = {};
-  // Ascending. Evenly spaced times include those at which no site has a value.
+  // The times ascend. If they are evenly spaced, they include those at which no site has a value.
   Vector times = {};
-  // Zero unless the times are evenly spaced.
+  // The spacing of the times, or zero if they are not evenly spaced.
   double step = 0;
   // A row for each time and a column for each site. NaN is a missing value.
   Matrix values = {};
 
-  // The sites that are learned from: those with at least half as many values as is usual.
-  Indices Recorded() const;
+  // The sites that are learned from: those with at least half as many values as the median site
+  // that has any.
+  Indices RecordedSites() const;
 };
 
 struct Network {
   std::vector<std::string> ids = {};
-  // A column for each site, in coordinates where straight distance has meaning.
+  // A column for each site, in coordinates where Euclidean distance is meaningful.
   Matrix locations = {};
   Matrix covariates = {};
   std::array<Series, 2> series = {};
 
   // The sites where both processes are recorded.
-  Indices Paired() const;
+  Indices PairedSites() const;
 };
 
 // Which of the samples' curves and covariates make up a network.
 struct NetworkColumns {
-  // The two processes. May be empty if the sites have just two curves.
+  // The names of the two processes' curves. May be empty if the sites have just two curves.
   std::vector<std::string> curves = {};
-  // In degrees.
+  // The names of the columns that hold longitude and latitude in degrees.
   std::string longitude = {};
   std::string latitude = {};
-  // In place of those: coordinates on a plane or in space, all in one unit.
+  // In place of longitude and latitude, the columns of coordinates on a plane or in space, all in
+  // one unit.
   std::vector<std::string> coordinates = {};
   std::vector<std::string> covariates = {};
 };
@@ -66,9 +68,9 @@ absl::Status CheckSiteCount(Index sites);
 // no coordinates give a network without locations, which still has patterns and forecasts.
 absl::StatusOr<Network> MakeNetwork(std::span<const Sample> sites, const NetworkColumns& columns);
 
-// Sets of ascending indices.
-Indices Common(const Indices& left, const Indices& right);
-Indices Without(const Indices& all, const Indices& dropped);
+// The arguments and results of these functions are in ascending order.
+Indices SetIntersection(const Indices& left, const Indices& right);
+Indices SetDifference(const Indices& all, const Indices& dropped);
 Indices FirstIndices(Index count);
 
 }  // namespace curvegp

@@ -17,7 +17,8 @@ namespace curvegp {
 
 inline constexpr Index kMaxPatterns = 20;
 
-// A column or an entry for each pattern. Those that explain most come first.
+// Each matrix has a column for each pattern, and each vector an entry. The patterns that explain
+// the most variance come first.
 struct Patterns {
   // The sites where both processes are recorded.
   Indices sites = {};
@@ -26,10 +27,10 @@ struct Patterns {
   Matrix weights = {};
   // The variance of a pattern's coefficient in the second process. In the first it is 1.
   Vector ratios = {};
-  // Of each process's variance over those sites.
+  // For each process, the fraction of its variance over `sites` that each pattern explains.
   std::array<Vector, 2> shares = {};
-  // The coefficients at one time are duals^T times the anomalies.
-  Matrix duals = {};
+  // The coefficients at one time are dual_basis^T times the anomalies.
+  Matrix dual_basis = {};
 };
 
 struct Expansion {
@@ -39,7 +40,7 @@ struct Expansion {
 
 // A `count` of zero keeps the patterns that stand above the noise. There are fewer than `count` if
 // the covariances have no more.
-absl::StatusOr<Expansion> Expand(const Network& network, Index count,
-                                 const Cancelled& cancelled = {});
+absl::StatusOr<Expansion> ComputeExpansion(const Network& network, Index count,
+                                           const Cancelled& cancelled = {});
 
 }  // namespace curvegp

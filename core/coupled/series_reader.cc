@@ -12,9 +12,10 @@
 namespace curvegp {
 namespace {
 
-// In steps. Months counted in days are evenly spaced by this measure.
+// How far a gap may be from a whole number of steps, in steps. It is loose enough that months
+// counted in days are evenly spaced.
 constexpr double kLargestUnevenness = 0.2;
-// Beyond it, sums of squares overflow.
+// Sums of squares of larger values could overflow.
 constexpr double kLargestValue = 1e100;
 
 absl::Status CheckCurve(const Curve& curve, const Units& units) {
@@ -32,7 +33,7 @@ absl::Status CheckCurve(const Curve& curve, const Units& units) {
   return AscendingOrder(curve.grid.positions(), false).status();
 }
 
-// Null for a site that lacks the curve.
+// Returns each site's curve called `name`, or null for a site that lacks it.
 absl::StatusOr<std::vector<const Curve*>> FindCurves(std::span<const Sample> sites,
                                                      const std::string& name) {
   const auto named = [&](const Curve& curve) { return absl::EqualsIgnoreCase(curve.name, name); };
@@ -64,8 +65,8 @@ std::vector<double> UnionOfGrids(const std::vector<const Curve*>& curves) {
 }
 
 // Sets the times and the step. Times count as evenly spaced if every gap is a whole number of the
-// usual gap, and most steps have a value.
-void Space(const std::vector<double>& seen, Series& series) {
+// median gap, and most steps have a value.
+void SetTimeGrid(const std::vector<double>& seen, Series& series) {
   series.times = AsVector(seen);
   const Index count = series.times.size() - 1;
   const Eigen::ArrayXd gaps = series.times.tail(count) - series.times.head(count);
@@ -95,7 +96,7 @@ absl::StatusOr<Series> ReadSeries(std::span<const Sample> sites, const std::stri
                            kFewestSiteTimes);
   }
   Series series{.name = name};
-  Space(seen, series);
+  SetTimeGrid(seen, series);
   const Index most = std::min(kMaxSiteTimes, kMaxSiteCells / std::ssize(sites));
   if (series.times.size() > most) {
     return InvalidArgument("{} has {} times, and the limit for {} sites is {}. Thin or split them.",

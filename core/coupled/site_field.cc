@@ -12,11 +12,12 @@ namespace curvegp {
 namespace {
 
 // Hyperparameters are searched on at most this many sites.
-constexpr Index kMostSearched = 200;
+constexpr Index kMaxFittingSites = 200;
 constexpr double kTolerance = 0.02;
 constexpr double kRankCutoff = 1e-12;
 
-// As few draws as have the same covariance between sites as the rows of `centred`, at unit scale.
+// The fewest draws that have the same covariance between sites as the rows of `centred`, scaled to
+// a mean square of 1.
 Matrix EquivalentDraws(const Matrix& centred) {
   const Eigenpairs pairs =
       LeadingEigenpairs(centred.transpose() * centred, centred.cols(), kRankCutoff);
@@ -31,7 +32,7 @@ struct Fitted {
 
 absl::StatusOr<Fitted> Fit(std::vector<Term> terms, const Indices& known, const Matrix& centred,
                            const Cancelled& cancelled) {
-  const Index count = std::min(kMostSearched, std::ssize(known));
+  const Index count = std::min(kMaxFittingSites, std::ssize(known));
   Indices columns;
   Indices sites;
   for (Index i = 0; i < count; ++i) {
@@ -51,10 +52,10 @@ absl::StatusOr<Fitted> Fit(std::vector<Term> terms, const Indices& known, const 
 }
 
 struct Covariances {
-  // With noise. Only the lower triangle is complete.
+  // The covariance between the known sites, with noise. Only the lower triangle is complete.
   Matrix known;
   Matrix cross;
-  // With noise.
+  // The prior variance at each wanted site, with noise.
   Vector wanted;
 };
 
@@ -91,7 +92,7 @@ absl::StatusOr<KrigedField> KrigeField(const std::vector<Term>& prior, const Sit
   const Matrix precision = std::move(cholesky).Inverse();
   const Matrix weights = centred * precision;
   const Vector held_out = precision.diagonal().cwiseInverse();
-  // Each time has the scale under which its own values are most likely.
+  // Each time scales the shared covariance by its own maximum-likelihood factor.
   const Vector scales = weights.cwiseProduct(centred).rowwise().mean().cwiseMax(0);
   return KrigedField{
       .wanted = {weights * covariances.cross,

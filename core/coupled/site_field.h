@@ -18,7 +18,7 @@ struct SiteSplit {
 
 struct KrigedField {
   CurveBands wanted;
-  // Each known site, as predicted from the others.
+  // The leave-one-out prediction of each known site from the others.
   CurveBands held_out;
   Index hyperparameters;
 };

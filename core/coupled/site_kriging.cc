@@ -15,35 +15,37 @@
 namespace curvegp {
 namespace {
 
-// Where the groups of basis functions end. What is left of the curves is one more part.
+// The basis functions are grouped into subspaces that end at these indices. Their orthogonal
+// complement is one more subspace.
 constexpr std::array<Index, 4> kCosineEnds = {1, 3, 9, 33};
 constexpr std::array<Index, 4> kComponentEnds = {1, 2, 3, 6};
-// A part with a smaller share of the curves' size is rounding error.
+// A projection whose norm is below this fraction of the curves' norm is rounding error.
 constexpr double kNegligible = 1e-10;
 
-// The curves' projection on orthonormal functions of time or, if `rest`, what that leaves.
-struct Part {
+// The span of some orthonormal functions of time or, if `complement`, its orthogonal complement.
+struct Subspace {
   Matrix basis;
-  bool rest;
+  bool complement;
 
-  Matrix Of(const Matrix& curves) const {
+  Matrix Project(const Matrix& curves) const {
     if (basis.cols() == 0) return curves;
     const Matrix projected = basis * (basis.transpose() * curves);
-    return rest ? curves - projected : projected;
+    return complement ? curves - projected : projected;
   }
 };
 
-void AddParts(const Matrix& basis, std::span<const Index> ends, std::vector<Part>& parts) {
+void AddSubspaces(const Matrix& basis, std::span<const Index> ends,
+                  std::vector<Subspace>& subspaces) {
   Index first = 0;
   for (const Index end : ends) {
     const Index count = std::min(end, basis.cols()) - first;
-    if (count > 0) parts.push_back({basis.middleCols(first, count), false});
+    if (count > 0) subspaces.push_back({basis.middleCols(first, count), false});
     first = end;
   }
-  parts.push_back({basis, true});
+  subspaces.push_back({basis, true});
 }
 
-Matrix Cosines(Index times, Index count) {
+Matrix DctBasis(Index times, Index count) {
   const double angle = std::numbers::pi / static_cast<double>(times);
   const Matrix cosines = Matrix::NullaryExpr(times, std::min(times, count), [&](Index t, Index k) {
     return std::cos(angle * static_cast<double>(k) * (static_cast<double>(t) + 0.5));
@@ -51,24 +53,25 @@ Matrix Cosines(Index times, Index count) {
   return cosines.colwise().normalized();
 }
 
-// Two ways to split the curves, whose predictions are averaged. Frequencies suit causes that act at
-// their own pace, and principal components those with a shape of their own.
-constexpr int kSplits = 2;
-std::vector<Part> BothSplits(const Matrix& centred) {
-  std::vector<Part> parts;
-  AddParts(Cosines(centred.rows(), kCosineEnds.back()), kCosineEnds, parts);
-  AddParts(PrincipalComponents(centred, Vector::Ones(centred.rows()), kComponentEnds.back()),
-           kComponentEnds, parts);
-  return parts;
+// The curves are decomposed in two ways, and the two predictions are averaged. Cosines separate
+// causes that act on different time scales, and principal components those with different shapes.
+constexpr int kDecompositions = 2;
+std::vector<Subspace> CosineAndPcaSubspaces(const Matrix& centred) {
+  std::vector<Subspace> subspaces;
+  AddSubspaces(DctBasis(centred.rows(), kCosineEnds.back()), kCosineEnds, subspaces);
+  AddSubspaces(PrincipalComponents(centred, Vector::Ones(centred.rows()), kComponentEnds.back()),
+               kComponentEnds, subspaces);
+  return subspaces;
 }
 
-// The parts' predictions, each times `weight`, added up.
-absl::StatusOr<KrigedField> KrigeParts(const std::vector<Term>& prior, const SiteSplit& sites,
-                                       const Matrix& centred, const std::vector<Part>& parts,
-                                       double weight, const Cancelled& cancelled) {
-  std::vector<std::optional<absl::StatusOr<KrigedField>>> fields(parts.size());
-  tbb::parallel_for(size_t{0}, parts.size(), [&](size_t i) {
-    const Matrix part = parts[i].Of(centred);
+// Kriges the curves' projection on each subspace, and sums the predictions, each times `weight`.
+absl::StatusOr<KrigedField> KrigeSubspaces(const std::vector<Term>& prior, const SiteSplit& sites,
+                                           const Matrix& centred,
+                                           const std::vector<Subspace>& subspaces, double weight,
+                                           const Cancelled& cancelled) {
+  std::vector<std::optional<absl::StatusOr<KrigedField>>> fields(subspaces.size());
+  tbb::parallel_for(size_t{0}, subspaces.size(), [&](size_t i) {
+    const Matrix part = subspaces[i].Project(centred);
     if (part.norm() > kNegligible * centred.norm()) {
       fields[i] = KrigeField(prior, sites, part, cancelled);
     }
@@ -88,10 +91,11 @@ absl::StatusOr<KrigedField> KrigeParts(const std::vector<Term>& prior, const Sit
   return sum;
 }
 
-// For each time, the factor that would have made the held-out variances right: half its own and
-// half that of all times. Held-out errors flatter hyperparameters that were fitted to the same
-// sites, by about one site's worth each.
-Vector VarianceFactors(const KrigedField& field, const Matrix& centred) {
+// For each time, the factor that would have calibrated the leave-one-out variances: the average of
+// that time's own factor and the factor over all times. Leave-one-out errors are optimistic,
+// because the hyperparameters were fitted to the same sites, by about one site's worth for each
+// hyperparameter.
+Vector VarianceCalibration(const KrigedField& field, const Matrix& centred) {
   const auto& [mean, variance] = field.held_out;
   const Eigen::ArrayXd ratios = (variance.array() > 0)
                                     .select((centred - mean).array().square() / variance.array(), 1)
@@ -114,12 +118,13 @@ Matrix NearestCurves(const Matrix& locations, const SiteSplit& sites, const Matr
   return curves(Eigen::all, nearest);
 }
 
-// The other process, kriged at those known sites that lack it.
-absl::StatusOr<Matrix> Companion(const Network& network, int other, const Indices& known,
-                                 const Cancelled& cancelled) {
+// The curves of the other process, which is the secondary variable of cokriging. They are kriged at
+// those known sites that lack them.
+absl::StatusOr<Matrix> SecondaryCurves(const Network& network, int other, const Indices& known,
+                                       const Cancelled& cancelled) {
   const Series& series = network.series[other];
   Matrix curves = series.values.array().isNaN().select(0, series.values);
-  const Indices lacking = Without(known, series.Recorded());
+  const Indices lacking = SetDifference(known, series.RecordedSites());
   CURVEGP_ASSIGN_OR_RETURN(const CurveBands kriged,
                            KrigeSites(network, other, lacking, SiteMethod::kCurves, cancelled));
   curves(Eigen::all, lacking) = kriged.mean;
@@ -144,7 +149,7 @@ absl::StatusOr<CurveBands> KrigeSites(const Network& network, int process, const
   const Series& series = network.series[process];
   if (wanted.empty())
     return CurveBands{Matrix(series.times.size(), 0), Matrix(series.times.size(), 0)};
-  const SiteSplit sites{series.Recorded(), wanted};
+  const SiteSplit sites{series.RecordedSites(), wanted};
   CURVEGP_RETURN_IF_ERROR(CheckLocations(network.locations, sites.known));
   const Matrix curves = series.values(Eigen::all, sites.known);
   if (method == SiteMethod::kNearest) {
@@ -152,19 +157,19 @@ absl::StatusOr<CurveBands> KrigeSites(const Network& network, int process, const
   }
   SiteInputs inputs{network.locations, network.covariates};
   if (method == SiteMethod::kCoupled) {
-    CURVEGP_ASSIGN_OR_RETURN(inputs.companion,
-                             Companion(network, 1 - process, sites.known, cancelled));
+    CURVEGP_ASSIGN_OR_RETURN(inputs.secondary,
+                             SecondaryCurves(network, 1 - process, sites.known, cancelled));
   }
   const Vector mean = curves.rowwise().mean();
   const Matrix centred = curves.colwise() - mean;
   const bool whole = method == SiteMethod::kPerTime;
-  CURVEGP_ASSIGN_OR_RETURN(
-      const KrigedField field,
-      KrigeParts(SitePrior(inputs, sites.known), sites, centred,
-                 whole ? std::vector<Part>{{Matrix(), true}} : BothSplits(centred),
-                 whole ? 1.0 : 1.0 / kSplits, cancelled));
+  CURVEGP_ASSIGN_OR_RETURN(const KrigedField field,
+                           KrigeSubspaces(SitePrior(inputs, sites.known), sites, centred,
+                                          whole ? std::vector<Subspace>{{Matrix(), true}}
+                                                : CosineAndPcaSubspaces(centred),
+                                          whole ? 1.0 : 1.0 / kDecompositions, cancelled));
   CurveBands bands{field.wanted.mean.colwise() + mean,
-                   VarianceFactors(field, centred).asDiagonal() * field.wanted.variance};
+                   VarianceCalibration(field, centred).asDiagonal() * field.wanted.variance};
   if (bands.mean.allFinite() && bands.variance.allFinite()) return bands;
   return InvalidArgument("the prediction overflows. Check the sites' coordinates and covariates.");
 }

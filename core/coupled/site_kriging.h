@@ -11,13 +11,14 @@ namespace curvegp {
 enum class SiteMethod {
   // The curve of the nearest recorded site, with no band.
   kNearest,
-  // Each time is kriged apart, with a trend and a scale of its own and a kernel that all share.
+  // Each time is kriged separately, with a trend and a scale of its own and a kernel that all
+  // share.
   kPerTime,
   // The curves are split into parts, such as their level and their slow and fast changes, and each
   // part is kriged with a kernel of its own.
   kCurves,
-  // The same, where the kernels also see the other process. It must be recorded at the wanted
-  // sites.
+  // Like kCurves, but the kernels also take the other process as an input. That process must be
+  // recorded at the wanted sites.
   kCoupled,
 };
 

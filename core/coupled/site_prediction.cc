@@ -24,8 +24,8 @@ absl::Status CheckHorizon(const Series& series, Index horizon) {
 // Picks the wanted values out of bands.
 class Collector {
  public:
-  Collector(const Network& network, const SitePredictionOptions& options, double reach)
-      : network_(network), options_(options), reach_(reach) {}
+  Collector(const Network& network, const SitePredictionOptions& options, double critical_value)
+      : network_(network), options_(options), critical_value_(critical_value) {}
 
   void Add(int process, const Indices& sites, std::optional<SiteMethod> method,
            const CurveBands& bands) {
@@ -45,7 +45,7 @@ class Collector {
       const Vector mean = bands.mean(rows, j);
       const Vector stddev = bands.variance(rows, j).cwiseSqrt();
       curves_.push_back({sites[j], process, method, times(rows), mean, stddev,
-                         mean - reach_ * stddev, mean + reach_ * stddev});
+                         mean - critical_value_ * stddev, mean + critical_value_ * stddev});
     }
   }
 
@@ -57,13 +57,14 @@ class Collector {
  private:
   const Network& network_;
   const SitePredictionOptions& options_;
-  const double reach_;
+  const double critical_value_;
   std::vector<SiteCurve> curves_;
 };
 
-// For each time, how uncertain the filled gaps leave an average recorded site.
+// For each time, the variance of the filled values, averaged over the recorded sites. An observed
+// value counts as zero.
 Vector GapVariances(const Series& series, const CurveBands& smoothed) {
-  const Matrix values = series.values(Eigen::all, series.Recorded());
+  const Matrix values = series.values(Eigen::all, series.RecordedSites());
   return values.array()
       .isNaN()
       .select(smoothed.variance.topRows(values.rows()), 0)
@@ -76,10 +77,10 @@ absl::Status AddUnrecorded(const Network& network, const std::array<CurveBands, 
   const FilledNetwork filled(network, smoothed);
   for (const int p : {0, 1}) {
     const Indices lacking =
-        Without(FirstIndices(std::ssize(network.ids)), network.series[p].Recorded());
-    const Indices accompanied = Common(lacking, network.series[1 - p].Recorded());
+        SetDifference(FirstIndices(std::ssize(network.ids)), network.series[p].RecordedSites());
+    const Indices accompanied = SetIntersection(lacking, network.series[1 - p].RecordedSites());
     for (const auto& [sites, method] :
-         {std::pair(Without(lacking, accompanied), SiteMethod::kCurves),
+         {std::pair(SetDifference(lacking, accompanied), SiteMethod::kCurves),
           std::pair(accompanied, SiteMethod::kCoupled)}) {
       CURVEGP_ASSIGN_OR_RETURN(const CurveBands bands, filled.Krige(p, sites, method, cancelled));
       collector.Add(p, sites, method, bands);
@@ -113,19 +114,19 @@ absl::StatusOr<CurveBands> FilledNetwork::Krige(int process, const Indices& site
 absl::StatusOr<std::vector<SiteCurve>> PredictSites(const Network& network,
                                                     const SitePredictionOptions& options,
                                                     const Cancelled& cancelled) {
-  CURVEGP_ASSIGN_OR_RETURN(const double reach, BandReach(options.level));
+  CURVEGP_ASSIGN_OR_RETURN(const double critical_value, NormalCriticalValue(options.level));
   for (const Series& series : network.series) {
     CURVEGP_RETURN_IF_ERROR(CheckHorizon(series, options.horizon));
   }
   CURVEGP_ASSIGN_OR_RETURN(const auto smoothed,
                            SmoothNetwork(network, options.patterns, options.horizon, cancelled));
-  Collector collector(network, options, reach);
+  Collector collector(network, options, critical_value);
   for (const int p : {0, 1}) {
     if (!smoothed[p].mean.allFinite() || !smoothed[p].variance.allFinite()) {
       return InvalidArgument("smoothing overflows. Rescale {}.",
                              CurveLabel(network.series[p].name));
     }
-    collector.Add(p, network.series[p].Recorded(), std::nullopt, smoothed[p]);
+    collector.Add(p, network.series[p].RecordedSites(), std::nullopt, smoothed[p]);
   }
   if (options.missing) {
     CURVEGP_RETURN_IF_ERROR(AddUnrecorded(network, smoothed, collector, cancelled));
@@ -133,7 +134,7 @@ absl::StatusOr<std::vector<SiteCurve>> PredictSites(const Network& network,
   return std::move(collector).Sorted();
 }
 
-absl::StatusOr<double> BandReach(double level) {
+absl::StatusOr<double> NormalCriticalValue(double level) {
   if (level > 0 && level < 1) return std::numbers::sqrt2 * boost::math::erf_inv(level);
   return InvalidArgument("the level is {}, but must lie between 0 and 1, such as 0.95", level);
 }

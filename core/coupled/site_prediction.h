@@ -1,4 +1,4 @@
-// Everything that a network lacks: gaps, whole curves and the future.
+// Predicts the values that a network lacks: gaps, whole curves and forecasts.
 #pragma once
 
 #include <array>
@@ -11,7 +11,7 @@
 namespace curvegp {
 
 struct SitePredictionOptions {
-  // As for Expand.
+  // The number of patterns to use. Zero keeps those that stand above the noise.
   Index patterns = 0;
   // Which values are wanted: those that the sites lack, those that they have, and this many steps
   // beyond the last time at the recorded sites.
@@ -21,7 +21,7 @@ struct SitePredictionOptions {
   double level = 0.95;
 };
 
-// Of a new measurement at each time.
+// The prediction of a new measurement at each time, for one process at one site.
 struct SiteCurve {
   Index site;
   int process;
@@ -43,16 +43,17 @@ struct FilledNetwork {
                                    const Cancelled& cancelled) const;
 
   Network network;
-  // For each time, or empty.
+  // For each process, the variance that the filled gaps add to a prediction at each time. Empty if
+  // the network was given complete.
   std::array<Vector, 2> gap_variances;
 };
 
-// In order of site and then process. A curve with no wanted value is left out.
+// The curves are in order of site and then process. A curve with no wanted value is left out.
 absl::StatusOr<std::vector<SiteCurve>> PredictSites(const Network& network,
                                                     const SitePredictionOptions& options,
                                                     const Cancelled& cancelled = {});
 
 // Half the width of a band that holds `level` of a Gaussian, in standard deviations.
-absl::StatusOr<double> BandReach(double level);
+absl::StatusOr<double> NormalCriticalValue(double level);
 
 }  // namespace curvegp

@@ -13,12 +13,12 @@ struct SiteInputs {
   Matrix locations = {};
   Matrix covariates = {};
   // The curves of the other process. May be empty.
-  Matrix companion = {};
+  Matrix secondary = {};
 };
 
 // A Matern 3/2 kernel on location and covariates with a length scale for each, linear trends in
-// both and, given a companion, a linear and a Matern kernel on its principal components. The terms
-// have inputs for every site, standardised over the `known` ones.
+// both and, given a secondary process, a linear and a Matern kernel on its principal components.
+// The terms have inputs for every site, standardised over the `known` ones.
 std::vector<Term> SitePrior(const SiteInputs& inputs, const Indices& known);
 
 }  // namespace curvegp

@@ -14,20 +14,22 @@ namespace {
 constexpr std::array kMethods = {SiteMethod::kNearest, SiteMethod::kPerTime, SiteMethod::kCurves,
                                  SiteMethod::kCoupled};
 
-// Sums over the observed values of each site of a network.
-class Tally {
+// Accumulates the errors and the bands' coverage over the observed values of the held-out sites.
+class ScoreAccumulator {
  public:
-  explicit Tally(Index sites) : counts_(Vector::Zero(sites)), squares_(Vector::Zero(sites)) {}
+  explicit ScoreAccumulator(Index sites)
+      : counts_(Vector::Zero(sites)), squares_(Vector::Zero(sites)) {}
 
-  void Add(const Matrix& values, const Indices& sites, const CurveBands& bands, double reach) {
+  void Add(const Matrix& values, const Indices& sites, const CurveBands& bands,
+           double critical_value) {
     const Eigen::ArrayXXd errors = values(Eigen::all, sites) - bands.mean;
     const Eigen::ArrayXX<bool> seen = errors.isFinite();
     counts_(sites) = seen.cast<double>().colwise().sum();
     squares_(sites) = seen.select(errors.square(), 0).colwise().sum();
     if (bands.variance.size() == 0) return;
-    const Eigen::ArrayXXd reaches = reach * bands.variance.array().sqrt();
-    inside_ += static_cast<double>((errors.abs() <= reaches).count());
-    widths_ += 2 * seen.select(reaches, 0).sum();
+    const Eigen::ArrayXXd half_widths = critical_value * bands.variance.array().sqrt();
+    inside_ += static_cast<double>((errors.abs() <= half_widths).count());
+    widths_ += 2 * seen.select(half_widths, 0).sum();
   }
 
   MethodScore Score(int process, SiteMethod method, const Indices& sites) const {
@@ -58,13 +60,13 @@ absl::StatusOr<Index> CountFolds(Index sites, Index asked) {
 }
 
 // The network without one process at some sites, and with its gaps filled.
-absl::StatusOr<FilledNetwork> Hide(Network network, int process, const Indices& sites,
-                                   Index patterns, const Cancelled& cancelled) {
+absl::StatusOr<FilledNetwork> HoldOut(Network network, int process, const Indices& sites,
+                                      Index patterns, const Cancelled& cancelled) {
   network.series[process]
       .values(Eigen::all, sites)
       .setConstant(std::numeric_limits<double>::quiet_NaN());
   const auto has_gaps = [](const Series& series) {
-    return series.values(Eigen::all, series.Recorded()).hasNaN();
+    return series.values(Eigen::all, series.RecordedSites()).hasNaN();
   };
   if (std::ranges::none_of(network.series, has_gaps)) return FilledNetwork(std::move(network));
   CURVEGP_ASSIGN_OR_RETURN(const auto smoothed, SmoothNetwork(network, patterns, 0, cancelled));
@@ -76,26 +78,27 @@ absl::StatusOr<FilledNetwork> Hide(Network network, int process, const Indices& 
 absl::StatusOr<SiteValidation> ValidateSites(const Network& network,
                                              const SiteValidationOptions& options,
                                              const Cancelled& cancelled) {
-  CURVEGP_ASSIGN_OR_RETURN(const double reach, BandReach(options.level));
-  SiteValidation result{.sites = network.Paired()};
+  CURVEGP_ASSIGN_OR_RETURN(const double critical_value, NormalCriticalValue(options.level));
+  SiteValidation result{.sites = network.PairedSites()};
   CURVEGP_ASSIGN_OR_RETURN(result.folds, CountFolds(std::ssize(result.sites), options.folds));
   for (const int p : {0, 1}) {
-    std::vector<Tally> tallies(kMethods.size(), Tally(std::ssize(network.ids)));
+    std::vector<ScoreAccumulator> accumulators(kMethods.size(),
+                                               ScoreAccumulator(std::ssize(network.ids)));
     for (Index fold = 0; fold < result.folds; ++fold) {
       Indices hidden;
       for (Index i = fold; i < std::ssize(result.sites); i += result.folds) {
         hidden.push_back(result.sites[i]);
       }
       CURVEGP_ASSIGN_OR_RETURN(const FilledNetwork rest,
-                               Hide(network, p, hidden, options.patterns, cancelled));
+                               HoldOut(network, p, hidden, options.patterns, cancelled));
       for (size_t m = 0; m < kMethods.size(); ++m) {
         CURVEGP_ASSIGN_OR_RETURN(const CurveBands bands,
                                  rest.Krige(p, hidden, kMethods[m], cancelled));
-        tallies[m].Add(network.series[p].values, hidden, bands, reach);
+        accumulators[m].Add(network.series[p].values, hidden, bands, critical_value);
       }
     }
     for (size_t m = 0; m < kMethods.size(); ++m) {
-      result.scores.push_back(tallies[m].Score(p, kMethods[m], result.sites));
+      result.scores.push_back(accumulators[m].Score(p, kMethods[m], result.sites));
     }
   }
   return result;

@@ -9,18 +9,18 @@
 
 namespace curvegp {
 
-// Folds times the sites that have both processes.
+// The limit on the number of folds multiplied by the number of sites that have both processes.
 inline constexpr Index kMaxFoldSites = 10'000;
 
 struct SiteValidationOptions {
-  // As for Expand.
+  // The number of patterns to use. Zero keeps those that stand above the noise.
   Index patterns = 0;
   // Zero leaves out one site at a time, or as few as kMaxFoldSites allows.
   Index folds = 0;
   double level = 0.95;
 };
 
-// Over the observed values of the sites that were left out.
+// One method's errors on one process, over the observed values of the sites that were left out.
 struct MethodScore {
   int process = 0;
   SiteMethod method = SiteMethod::kNearest;
@@ -32,10 +32,10 @@ struct MethodScore {
 };
 
 struct SiteValidation {
-  // Those with both processes.
+  // The sites that have both processes. Each is left out in one fold.
   Indices sites = {};
   Index folds = 0;
-  // For each process, every method.
+  // There is a score for every method on each process.
   std::vector<MethodScore> scores = {};
 };
 

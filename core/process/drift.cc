@@ -24,21 +24,21 @@ Index FirstDependentColumn(Matrix basis) {
 }  // namespace
 
 absl::StatusOr<DriftBasis> DriftBasis::Create(std::optional<int> degree,
-                                              std::span<const Sites> sites) {
+                                              std::span<const EvaluationPoints> points) {
   DriftBasis drift;
   if (!degree) return drift;
-  if (sites.empty()) return InvalidArgument("a drift needs observations to determine it");
+  if (points.empty()) return InvalidArgument("a drift needs observations to determine it");
   drift.size_ = *degree + 1;
   double first = HUGE_VAL;
   double last = -HUGE_VAL;
-  for (const Sites& group : sites) {
+  for (const EvaluationPoints& group : points) {
     first = std::min(first, group.times.minCoeff());
     last = std::max(last, group.times.maxCoeff());
   }
   drift.centre_ = (first + last) / 2;
   if (last > first) drift.radius_ = (last - first) / 2;
 
-  const Index power = FirstDependentColumn(drift.At(sites));
+  const Index power = FirstDependentColumn(drift.At(points));
   if (power == drift.size_) return drift;
   return InvalidArgument(
       "the observations cannot determine a drift of degree {}: its {} is left free. {}", *degree,
@@ -47,10 +47,10 @@ absl::StatusOr<DriftBasis> DriftBasis::Create(std::optional<int> degree,
                  : "Lower the degree, or add observations at other times.");
 }
 
-Matrix DriftBasis::At(std::span<const Sites> sites) const {
-  Matrix basis = Matrix::Zero(Count(sites), size_);
+Matrix DriftBasis::At(std::span<const EvaluationPoints> points) const {
+  Matrix basis = Matrix::Zero(CountPoints(points), size_);
   Index row = 0;
-  for (const auto& [order, times] : sites) {
+  for (const auto& [order, times] : points) {
     ArrayX power = ArrayX::Constant(times.size(), std::pow(radius_, -order));
     for (int p = order; p < size_; ++p) {
       basis.col(p).segment(row, times.size()) = FallingFactorial(p, order) * power;

@@ -10,15 +10,17 @@
 
 namespace curvegp {
 
-// The powers of a time that runs from -1 to 1 over the observations.
+// The monomials 1, x, x^2, ..., where x is the time, rescaled to run from -1 to 1 over the
+// observations.
 class DriftBasis {
  public:
-  // No degree gives an empty basis. InvalidArgument if observations at `sites` cannot determine
-  // every coefficient.
-  static absl::StatusOr<DriftBasis> Create(std::optional<int> degree, std::span<const Sites> sites);
+  // Without a degree the basis is empty. InvalidArgument if observations at `points` cannot
+  // determine every coefficient.
+  static absl::StatusOr<DriftBasis> Create(std::optional<int> degree,
+                                           std::span<const EvaluationPoints> points);
 
-  // A row for each site and a column for each power.
-  Matrix At(std::span<const Sites> sites) const;
+  // Returns a row for each point and a column for each power.
+  Matrix At(std::span<const EvaluationPoints> points) const;
 
  private:
   int size_ = 0;
@@ -26,18 +28,19 @@ class DriftBasis {
   double radius_ = 1;
 };
 
-// Values y = U b + e, where e has the covariance K = L L^T and b has a flat prior.
+// The generalised least-squares fit of values y = U b + e, where e has the covariance K = L L^T and
+// b has a flat prior.
 struct DriftFit {
   static absl::StatusOr<DriftFit> Solve(Matrix covariance, const Matrix& basis,
                                         const Vector& values);
 
   Cholesky cholesky;
-  // L^-1 U = Q R.
+  // The QR factors of the whitened basis: L^-1 U = Q R.
   Matrix q = {};
   Matrix r = {};
   // The estimate of b.
   Vector coefficients = {};
-  // y - U b, and K^-1 times that.
+  // The residuals are y - U b, and the weights are K^-1 times the residuals.
   Vector residuals = {};
   Vector weights = {};
 };

@@ -40,7 +40,7 @@ void RationalQuadratic(double lengthscale, double alpha, const ArrayX& x, Table&
 void Matern(double rate, std::array<double, 3> p, const ArrayX& x, TimeKernel::Branch branch,
             Table& f) {
   ArrayX slope = ArrayX::Constant(x.size(), rate);
-  if (branch == TimeKernel::Branch::kTrue) {
+  if (branch == TimeKernel::Branch::kBySignOfLag) {
     for (Index i = 0; i < x.size(); ++i) slope[i] = std::copysign(rate, x[i]);
   }
   const ArrayX s = slope * x;
@@ -69,7 +69,8 @@ void Periodic(double lengthscale, double period, const ArrayX& x, Table& f) {
   }
 }
 
-Table OfFactor(const KernelFactor& factor, const ArrayX& x, int order, TimeKernel::Branch branch) {
+Table FactorDerivatives(const KernelFactor& factor, const ArrayX& x, int order,
+                        TimeKernel::Branch branch) {
   Table f(x.size(), order + 1);
   const double lengthscale = *factor.lengthscale;
   switch (factor.kind) {
@@ -103,9 +104,9 @@ Table LagDerivatives(std::span<const KernelFactor> factors, const ArrayX& lags, 
     one.col(0) = 1;
     return one;
   }
-  Table product = OfFactor(factors.front(), lags, order, branch);
+  Table product = FactorDerivatives(factors.front(), lags, order, branch);
   for (const KernelFactor& factor : factors.subspan(1)) {
-    const Table next = OfFactor(factor, lags, order, branch);
+    const Table next = FactorDerivatives(factor, lags, order, branch);
     // Leibniz's rule, from the top so that the lower columns are still the old ones.
     for (int n = order; n >= 0; --n) {
       product.col(n) *= next.col(0);

@@ -8,7 +8,7 @@
 namespace curvegp {
 namespace {
 
-std::pair<int, double> Site(const Observation& row) { return {row.order, row.time}; }
+std::pair<int, double> OrderAndTime(const Observation& row) { return {row.order, row.time}; }
 
 absl::Status Merge(const Observation& repeat, Observation& row) {
   const double total = *row.noise_variance + *repeat.noise_variance;
@@ -26,12 +26,12 @@ absl::Status Merge(const Observation& repeat, Observation& row) {
 absl::StatusOr<std::vector<Observation>> SortAndMerge(std::span<const Observation> observations,
                                                       std::optional<double> noise_variance) {
   std::vector<Observation> sorted(observations.begin(), observations.end());
-  std::ranges::stable_sort(sorted, {}, Site);
+  std::ranges::stable_sort(sorted, {}, OrderAndTime);
   std::vector<Observation> rows;
   for (Observation& row : sorted) {
     if (!row.noise_variance) row.noise_variance = noise_variance;
-    if (!rows.empty() && Site(rows.back()) == Site(row) && rows.back().noise_variance &&
-        row.noise_variance) {
+    if (!rows.empty() && OrderAndTime(rows.back()) == OrderAndTime(row) &&
+        rows.back().noise_variance && row.noise_variance) {
       CURVEGP_RETURN_IF_ERROR(Merge(row, rows.back()));
     } else {
       rows.push_back(std::move(row));
@@ -57,7 +57,7 @@ absl::StatusOr<ObservationTable> Tabulate(const TimeModel& model,
     table.noise[i] = rows[i].noise_variance.value_or(0);
     table.open_noise[i] = rows[i].noise_variance ? 0 : 1;
     if (i + 1 == count || rows[i + 1].order != rows[i].order) {
-      table.sites.push_back({rows[i].order, times.segment(first, i + 1 - first)});
+      table.points.push_back({rows[i].order, times.segment(first, i + 1 - first)});
       first = i + 1;
     }
   }

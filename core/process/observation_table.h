@@ -1,4 +1,4 @@
-// Observations in the layout that linear algebra wants.
+// Observations as vectors and matrices, ready for linear algebra.
 #pragma once
 
 #include <optional>
@@ -13,16 +13,18 @@ namespace curvegp {
 
 // Rows are sorted by order and then by time.
 struct ObservationTable {
-  std::vector<Sites> sites = {};
+  std::vector<EvaluationPoints> points = {};
   // A column for each output.
   Matrix values = {};
-  // Zero where `open_noise` is one: those rows have the variance that is still to be fitted.
+  // `noise` is each row's known noise variance. If that is still to be fitted, `noise` is 0 and
+  // `open_noise` is 1; otherwise `open_noise` is 0.
   Vector noise = {};
   Vector open_noise = {};
 };
 
-// Counts times from `origin`. Repeats of known noise become one row, their weighted mean: that
-// loses nothing, and keeps the covariance well conditioned however small the noise is.
+// Measures times from `origin`. Repeated observations with known noise become one row, their
+// precision-weighted mean: that loses nothing, and keeps the covariance well conditioned however
+// small the noise is.
 absl::StatusOr<ObservationTable> Tabulate(const TimeModel& model,
                                           std::span<const Observation> observations, double origin);
 

@@ -9,38 +9,39 @@
 namespace curvegp {
 namespace {
 
-Parameter Logarithm(double start, double lowest_share, double highest_share, double stddev) {
+Parameter LogParameter(double start, double lowest_share, double highest_share, double stddev) {
   return {std::log(start), std::log(start * lowest_share), std::log(start * highest_share), stddev};
 }
 
-Parameter Variance(double start) { return Logarithm(start, 1e-12, 1e10, 5); }
+Parameter VarianceParameter(double start) { return LogParameter(start, 1e-12, 1e10, 5); }
 
-// The rows of one order, about their mean if the drift has one to remove.
-struct Group {
-  Sites sites;
+// The observations of one derivative order. They are centred if the drift can absorb their mean.
+struct OrderGroup {
+  EvaluationPoints points;
   Matrix values;
 };
 
-// The order that was observed most: it sets the scales.
-Group LargestGroup(const ObservationTable& table, std::optional<int> drift_degree) {
+// The derivative order with the most observations, which sets the scales of the priors.
+OrderGroup LargestGroup(const ObservationTable& table, std::optional<int> drift_degree) {
   const auto largest = std::ranges::max_element(
-      table.sites, {}, [](const Sites& sites) { return sites.times.size(); });
+      table.points, {}, [](const EvaluationPoints& points) { return points.times.size(); });
   Matrix values =
-      table.values.middleRows(Count({table.sites.begin(), largest}), largest->times.size());
+      table.values.middleRows(CountPoints({table.points.begin(), largest}), largest->times.size());
   if (largest->order <= drift_degree.value_or(-1)) {
     values.rowwise() -= values.colwise().mean().eval();
   }
   return {*largest, values};
 }
 
-// The likelihood has a narrow peak at the right period, so start at the periodogram's.
-double StrongestPeriod(const Group& group, double span) {
+// The likelihood has a narrow peak at the right period, so start at the period where the
+// periodogram peaks.
+double PeriodogramPeak(const OrderGroup& group, double span) {
   constexpr double kStep = 0.125;
   const Matrix values = group.values.rowwise() - group.values.colwise().mean();
   double strongest = span;
   double most_power = 0;
   for (double cycles = 1; 2 * cycles <= std::min<double>(values.rows(), 1000); cycles += kStep) {
-    const ArrayX phases = 2 * std::numbers::pi * cycles / span * group.sites.times;
+    const ArrayX phases = 2 * std::numbers::pi * cycles / span * group.points.times;
     const double power = (phases.cos().matrix().transpose() * values).squaredNorm() +
                          (phases.sin().matrix().transpose() * values).squaredNorm();
     if (power > most_power) strongest = span / cycles;
@@ -50,8 +51,8 @@ double StrongestPeriod(const Group& group, double span) {
 }
 
 // The mean step between times or, where they come in bursts, twice the step within one.
-double Spacing(const ArrayX& times, double span) {
-  // A few repeats at nearly one time are no burst.
+double TypicalSpacing(const ArrayX& times, double span) {
+  // A few repeats at nearly the same time do not count as a burst.
   constexpr size_t kShortestBurst = 4;
   std::vector<double> sorted(times.begin(), times.end());
   std::ranges::sort(sorted);
@@ -65,37 +66,44 @@ double Spacing(const ArrayX& times, double span) {
   return steps.empty() ? even : std::min(even, 2 * steps[steps.size() / 2]);
 }
 
-// Of any setting but a variance. `times` are those of all the observations.
-Parameter Shape(const OpenSetting& setting, const Group& group, const ArrayX& times) {
+// The start, bounds and prior of any hyperparameter other than a variance. `times` are those of all
+// the observations.
+Parameter ShapeParameter(const OpenSetting& setting, const OrderGroup& group, const ArrayX& times) {
   const double range = times.maxCoeff() - times.minCoeff();
   const double span = range > 0 ? range : 1;
   if (setting.Is(&KernelFactor::period)) {
-    return Logarithm(StrongestPeriod(group, span), 1e-1, 1e2, 2);
+    return LogParameter(PeriodogramPeak(group, span), 1e-1, 1e2, 2);
   }
-  if (setting.Is(&KernelFactor::offset)) return Variance(times.square().mean() + span * span);
+  if (setting.Is(&KernelFactor::offset)) {
+    return VarianceParameter(times.square().mean() + span * span);
+  }
   if (setting.Is(&KernelFactor::alpha) || setting.factor->kind == KernelKind::kPeriodic) {
-    return Logarithm(1, 5e-2, 1e3, 1.5);
+    return LogParameter(1, 5e-2, 1e3, 1.5);
   }
-  // Midway between the spacing and the span. Half the spacing already looks like noise.
-  const double root = std::sqrt(span / Spacing(times, span));
-  return Logarithm(span / root, 0.5 / root, 100 * root, 2);
+  // A length scale starts at the geometric mean of the spacing and the span. Its lower bound is
+  // half the spacing, where the process already looks like noise.
+  const double root = std::sqrt(span / TypicalSpacing(times, span));
+  return LogParameter(span / root, 0.5 / root, 100 * root, 2);
 }
 
-absl::StatusOr<double> PriorVariance(const KernelExpression& kernel, const Sites& sites) {
+absl::StatusOr<double> PriorVariance(const KernelExpression& kernel,
+                                     const EvaluationPoints& points) {
   CURVEGP_ASSIGN_OR_RETURN(const TimeKernel compiled,
                            TimeKernel::Create(WithoutSpareVariances(kernel)));
-  const double variance = compiled.Paired(sites, sites).mean();
+  const double variance = compiled.Elementwise(points, points).mean();
   return variance > 0 ? variance : 1;
 }
 
-// Gives each open variance the value at which its product explains an equal share of `power`.
-absl::Status ShareOutVariance(double power, const Sites& sites, KernelExpression& kernel) {
+// Gives each open variance the value at which its product explains an equal share of `power`, the
+// mean square of the observed values.
+absl::Status InitializeOpenVariances(double power, const EvaluationPoints& points,
+                                     KernelExpression& kernel) {
   for (KernelProduct& product : kernel) {
     if (std::ranges::any_of(product, [](const auto& each) { return each.variance.has_value(); })) {
       continue;
     }
     product.front().variance = 1;
-    CURVEGP_ASSIGN_OR_RETURN(const double unit, PriorVariance({product}, sites));
+    CURVEGP_ASSIGN_OR_RETURN(const double unit, PriorVariance({product}, points));
     product.front().variance = power / unit / static_cast<double>(kernel.size());
   }
   return absl::OkStatus();
@@ -106,7 +114,7 @@ absl::Status ShareOutVariance(double power, const Sites& sites, KernelExpression
 absl::StatusOr<OpenParameters> OpenParameters::Create(const TimeModel& model,
                                                       std::span<const Observation> observations) {
   CURVEGP_ASSIGN_OR_RETURN(const ObservationTable table, Tabulate(model, observations, 0));
-  const Group group = LargestGroup(table, model.drift_degree);
+  const OrderGroup group = LargestGroup(table, model.drift_degree);
   const ArrayX times =
       ArrayX::NullaryExpr(std::ssize(observations), [&](Index i) { return observations[i].time; });
   const double total = group.values.squaredNorm() / static_cast<double>(group.values.size());
@@ -120,8 +128,8 @@ absl::StatusOr<OpenParameters> OpenParameters::Create(const TimeModel& model,
   open.parameters_.resize(settings.size());
   for (Index i = 0; i < open.kernel_size_; ++i) {
     if (settings[i].Is(&KernelFactor::variance)) continue;
-    open.parameters_[i] = Shape(settings[i], group, times);
-    // Equal kernels in a sum would never part from equal starts.
+    open.parameters_[i] = ShapeParameter(settings[i], group, times);
+    // Stagger the length scales, or identical kernels in a sum would stay identical.
     if (settings[i].Is(&KernelFactor::lengthscale) &&
         settings[i].factor->kind != KernelKind::kPeriodic) {
       open.parameters_[i].start += 0.5 * static_cast<double>(open.lengthscales_.size());
@@ -130,21 +138,21 @@ absl::StatusOr<OpenParameters> OpenParameters::Create(const TimeModel& model,
     settings[i].value() = std::exp(open.parameters_[i].start);
   }
   const double given_scale = model.coregion ? model.coregion->diagonal().mean() : 1;
-  CURVEGP_RETURN_IF_ERROR(ShareOutVariance(power / given_scale, group.sites, start));
+  CURVEGP_RETURN_IF_ERROR(InitializeOpenVariances(power / given_scale, group.points, start));
   for (Index i = 0; i < open.kernel_size_; ++i) {
     if (settings[i].Is(&KernelFactor::variance)) {
-      open.parameters_[i] = Variance(*settings[i].value());
+      open.parameters_[i] = VarianceParameter(*settings[i].value());
     }
   }
 
   open.open_noise_ = HasOpenNoise(model, observations);
-  if (open.open_noise_) open.parameters_.push_back(Logarithm(1e-2 * power, 1e-12, 1e3, 5));
+  if (open.open_noise_) open.parameters_.push_back(LogParameter(1e-2 * power, 1e-12, 1e3, 5));
 
   if (HasOpenCoregion(model, observations)) open.open_outputs_ = group.values.cols();
-  CURVEGP_ASSIGN_OR_RETURN(const double unit, PriorVariance(start, group.sites));
+  CURVEGP_ASSIGN_OR_RETURN(const double unit, PriorVariance(start, group.points));
   for (Index i = 0; i < open.open_outputs_; ++i) {
     const double own = std::max(group.values.col(i).array().square().mean(), 1e-6 * power);
-    open.parameters_.push_back(Logarithm(std::sqrt(own / unit), 1e-6, 1e5, 2.5));
+    open.parameters_.push_back(LogParameter(std::sqrt(own / unit), 1e-6, 1e5, 2.5));
     open.parameters_.insert(open.parameters_.end(), i, Parameter{0, -1e3, 1e3, 10});
   }
   return open;
@@ -168,7 +176,7 @@ TimeModel OpenParameters::At(const Vector& point) const {
   return model;
 }
 
-std::vector<Vector> OpenParameters::Candidates() const {
+std::vector<Vector> OpenParameters::CandidateStarts() const {
   std::vector<Vector> candidates;
   for (const double longer : {0.0, -2.0, -1.0, 1.0, 2.0}) {
     for (const double noisier : {0.0, -5.0, 2.5}) {

@@ -1,4 +1,4 @@
-// The open parts of a model, as coordinates for the optimiser.
+// The hyperparameters that a model leaves open (without a value), as coordinates for the optimiser.
 #pragma once
 
 #include <span>
@@ -11,9 +11,10 @@
 
 namespace curvegp {
 
-// In order: the logarithms of the kernel's open settings, that of the noise variance, and the
-// coregionalisation matrix L L^T, where row i of L is exp(c) (a_1, ..., a_(i-1), 1).
-// The weak priors are centred on scales taken from the data, so a change of units changes nothing.
+// The coordinates are, in order: the logarithms of the kernel's open settings, that of the noise
+// variance, and the coregionalisation matrix L L^T, where row i of L is exp(c) (a_1, ..., a_(i-1),
+// 1). The weak priors are centred on scales taken from the data, so a change of units changes
+// nothing.
 class OpenParameters {
  public:
   static absl::StatusOr<OpenParameters> Create(const TimeModel& model,
@@ -26,8 +27,9 @@ class OpenParameters {
 
   TimeModel At(const Vector& point) const;
 
-  // The priors' centre, with other length scales and noise levels.
-  std::vector<Vector> Candidates() const;
+  // Starting points for the optimiser: the priors' centre, and variants of it with other length
+  // scales and noise levels.
+  std::vector<Vector> CandidateStarts() const;
 
  private:
   TimeModel model_;

@@ -11,8 +11,8 @@ namespace {
 
 // Boost lists the non-negative half of a rule on [-1, 1], from the centre outwards.
 template <typename Half>
-Rule Unfold(Index size) {
-  Rule rule{ArrayX(size), ArrayX(size)};
+QuadratureRule FromBoostHalfRule(Index size) {
+  QuadratureRule rule{ArrayX(size), ArrayX(size)};
   for (Index i = 0; i < std::ssize(Half::abscissa()); ++i) {
     const Index above = size / 2 + i;
     const Index below = size - 1 - above;
@@ -24,14 +24,15 @@ Rule Unfold(Index size) {
 }
 
 template <unsigned kSize>
-const Rule& Gauss() {
-  static const Rule rule = Unfold<boost::math::quadrature::gauss<double, kSize>>(kSize);
+const QuadratureRule& Gauss() {
+  static const QuadratureRule rule =
+      FromBoostHalfRule<boost::math::quadrature::gauss<double, kSize>>(kSize);
   return rule;
 }
 
 }  // namespace
 
-ArrayX Rule::NodesIn(std::span<const Interval> panels) const {
+ArrayX QuadratureRule::NodesIn(std::span<const Interval> panels) const {
   ArrayX all(nodes.size() * std::ssize(panels));
   for (Index i = 0; i < std::ssize(panels); ++i) {
     all.segment(i * nodes.size(), nodes.size()) = NodesIn(panels[i]);
@@ -39,7 +40,7 @@ ArrayX Rule::NodesIn(std::span<const Interval> panels) const {
   return all;
 }
 
-ArrayX Rule::WeightsIn(std::span<const Interval> panels) const {
+ArrayX QuadratureRule::WeightsIn(std::span<const Interval> panels) const {
   ArrayX all(nodes.size() * std::ssize(panels));
   for (Index i = 0; i < std::ssize(panels); ++i) {
     all.segment(i * nodes.size(), nodes.size()) = panels[i].width() * weights;
@@ -47,25 +48,27 @@ ArrayX Rule::WeightsIn(std::span<const Interval> panels) const {
   return all;
 }
 
-const Rule& Kronrod15() {
-  static const Rule rule =
-      Unfold<boost::math::quadrature::gauss_kronrod<double, kKronrodNodes>>(kKronrodNodes);
+const QuadratureRule& Kronrod15() {
+  static const QuadratureRule rule =
+      FromBoostHalfRule<boost::math::quadrature::gauss_kronrod<double, kKronrodNodes>>(
+          kKronrodNodes);
   return rule;
 }
 
-const Rule& EmbeddedGauss7() {
-  static const Rule rule = [] {
-    Rule embedded{Kronrod15().nodes, ArrayX::Zero(kKronrodNodes)};
+const QuadratureRule& EmbeddedGauss7() {
+  static const QuadratureRule rule = [] {
+    QuadratureRule embedded{Kronrod15().nodes, ArrayX::Zero(kKronrodNodes)};
     embedded.weights(Eigen::seqN(1, 7, 2)) = Gauss<7>().weights;
     return embedded;
   }();
   return rule;
 }
 
-const Rule& Gauss14() { return Gauss<14>(); }
-const Rule& Gauss20() { return Gauss<20>(); }
+const QuadratureRule& Gauss14() { return Gauss<14>(); }
+const QuadratureRule& Gauss20() { return Gauss<20>(); }
 
-std::vector<Interval> Cover(const Interval& range, std::span<const double> breaks, double widest) {
+std::vector<Interval> SplitIntoPanels(const Interval& range, std::span<const double> breaks,
+                                      double widest) {
   std::vector<Interval> panels;
   double start = range.from;
   const auto extend_to = [&](double end) {
@@ -82,11 +85,11 @@ std::vector<Interval> Cover(const Interval& range, std::span<const double> break
   return panels;
 }
 
-std::vector<double> Knots(const TimeKernel& kernel, std::span<const Sites> observed,
+std::vector<double> Knots(const TimeKernel& kernel, std::span<const EvaluationPoints> observed,
                           const Interval& range) {
   std::vector<double> knots;
   if (kernel.analytic()) return knots;
-  for (const Sites& group : observed) {
+  for (const EvaluationPoints& group : observed) {
     for (const double time : group.times) {
       if (time > range.from && time < range.to) knots.push_back(time);
     }

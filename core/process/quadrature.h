@@ -15,8 +15,8 @@ struct Interval {
   double width() const { return to - from; }
 };
 
-// On [0, 1], with ascending nodes.
-struct Rule {
+// A quadrature rule on [0, 1], with ascending nodes.
+struct QuadratureRule {
   ArrayX nodes = {};
   ArrayX weights = {};
 
@@ -28,19 +28,20 @@ struct Rule {
 
 inline constexpr Index kKronrodNodes = 15;
 
-const Rule& Kronrod15();
+const QuadratureRule& Kronrod15();
 // The seven-point Gauss rule, on the nodes of Kronrod15: every other weight is zero.
-const Rule& EmbeddedGauss7();
-const Rule& Gauss14();
-const Rule& Gauss20();
+const QuadratureRule& EmbeddedGauss7();
+const QuadratureRule& Gauss14();
+const QuadratureRule& Gauss20();
 
 // Covers `range` with panels no wider than `widest`, which also end at each of the ascending
 // `breaks` inside it.
-std::vector<Interval> Cover(const Interval& range, std::span<const double> breaks, double widest);
+std::vector<Interval> SplitIntoPanels(const Interval& range, std::span<const double> breaks,
+                                      double widest);
 
 // Where a posterior is not analytic: the ascending times of the observations inside `range`, or
 // none if the kernel is analytic.
-std::vector<double> Knots(const TimeKernel& kernel, std::span<const Sites> observed,
+std::vector<double> Knots(const TimeKernel& kernel, std::span<const EvaluationPoints> observed,
                           const Interval& range);
 
 }  // namespace curvegp

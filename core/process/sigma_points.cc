@@ -9,11 +9,11 @@
 namespace curvegp {
 namespace {
 
-// In the negative log density.
-constexpr double kRise = 1.5;
+// A Gaussian's log density falls by this much from its mode to sqrt(3) standard deviations.
+constexpr double kLogDensityDrop = 1.5;
 
-absl::StatusOr<Matrix> Curvature(const Objective& objective, std::span<const Parameter> parameters,
-                                 const Vector& mode, Index count) {
+absl::StatusOr<Matrix> Hessian(const Objective& objective, std::span<const Parameter> parameters,
+                               const Vector& mode, Index count) {
   constexpr double kStep = 0.05;
   Matrix hessian = Matrix::Zero(count, count);
   Vector gradient(mode.size());
@@ -28,9 +28,11 @@ absl::StatusOr<Matrix> Curvature(const Objective& objective, std::span<const Par
   return Matrix((hessian + hessian.transpose()) / 2);
 }
 
-// Finds the rise along `step`: as if it were quadratic, and by bisection where that overshoots.
-absl::StatusOr<Vector> Walk(const Objective& objective, std::span<const Parameter> parameters,
-                            const Minimum& mode, const Vector& step) {
+// Searches from the mode along `step` for the point where the log density has fallen by
+// kLogDensityDrop. It assumes a quadratic fall, and bisects where that overshoots.
+absl::StatusOr<Vector> FindSigmaPoint(const Objective& objective,
+                                      std::span<const Parameter> parameters, const Minimum& mode,
+                                      const Vector& step) {
   Vector point = mode.point;
   Vector no_gradient;
   double shortest_too_far = HUGE_VAL;
@@ -45,10 +47,11 @@ absl::StatusOr<Vector> Walk(const Objective& objective, std::span<const Paramete
     }
     const absl::StatusOr<double> value = objective(point, no_gradient);
     if (absl::IsCancelled(value.status())) return value.status();
-    const double rise = value.value_or(HUGE_VAL) + penalty - mode.value;
-    if (std::abs(rise - kRise) < 0.15) break;
-    (rise < kRise ? longest_too_near : shortest_too_far) = length;
-    length *= std::sqrt(kRise / std::clamp(rise, kRise / 4, 16 * kRise));
+    const double drop = value.value_or(HUGE_VAL) + penalty - mode.value;
+    if (std::abs(drop - kLogDensityDrop) < 0.15) break;
+    (drop < kLogDensityDrop ? longest_too_near : shortest_too_far) = length;
+    length *=
+        std::sqrt(kLogDensityDrop / std::clamp(drop, kLogDensityDrop / 4, 16 * kLogDensityDrop));
     if (!(length > longest_too_near && length < shortest_too_far)) {
       length = (longest_too_near + shortest_too_far) / 2;
     }
@@ -63,15 +66,15 @@ absl::StatusOr<std::vector<Vector>> SigmaPoints(const Objective& objective,
                                                 const Minimum& mode, Index count) {
   std::vector<Vector> points;
   if (count == 0) return points;
-  CURVEGP_ASSIGN_OR_RETURN(const Matrix hessian,
-                           Curvature(objective, parameters, mode.point, count));
+  CURVEGP_ASSIGN_OR_RETURN(const Matrix hessian, Hessian(objective, parameters, mode.point, count));
   const Eigenpairs axes = LeadingEigenpairs(hessian, count, 0);
   for (Index k = 0; k < axes.values.size(); ++k) {
     Vector step = Vector::Zero(mode.point.size());
-    step.head(count) = std::min(std::sqrt(2 * kRise / axes.values[k]), 5.0) * axes.vectors.col(k);
+    step.head(count) =
+        std::min(std::sqrt(2 * kLogDensityDrop / axes.values[k]), 5.0) * axes.vectors.col(k);
     for (const double sign : {1, -1}) {
       CURVEGP_ASSIGN_OR_RETURN(points.emplace_back(),
-                               Walk(objective, parameters, mode, sign * step));
+                               FindSigmaPoint(objective, parameters, mode, sign * step));
     }
   }
   return points;

@@ -1,4 +1,4 @@
-// Learns the open parts of a model from observations.
+// Fits the hyperparameters that a model leaves without a value to observations.
 #pragma once
 
 #include <span>
@@ -11,10 +11,12 @@ namespace curvegp {
 
 inline constexpr Index kFewestObservationsToFit = 3;
 
-// The most probable values under weak priors. Deterministic. Takes time linear in the number of
-// observations: beyond a few hundred, the likelihood is a product over stretches of them.
+// Returns the maximum a posteriori model under weak priors. Deterministic. Takes time linear in the
+// number of observations: beyond a few hundred, it uses a composite likelihood, a product over
+// blocks of them.
 //
-// `alternatives` gets the sigma points (see sigma_points.h) of the kernel and the noise.
+// If given, `alternatives` gets the models at the sigma points of the kernel's hyperparameters and
+// the noise: two along each principal axis of their posterior, to represent its spread.
 absl::StatusOr<TimeModel> FitTimeModel(const TimeModel& model,
                                        std::span<const Observation> observations,
                                        const Cancelled& cancelled,

@@ -10,7 +10,7 @@
 namespace curvegp {
 namespace {
 
-// Entries computed at once: few enough for the temporaries to stay in cache.
+// This many entries are computed at once: few enough for the temporaries to stay in cache.
 constexpr Index kChunk = 1024;
 // Keeps every power that the derivatives and moments take within the range of a double.
 constexpr double kSmallestValue = 1e-60;
@@ -32,7 +32,7 @@ KernelKind Roughest(const KernelExpression& expression) {
   return roughest;
 }
 
-double Scale(const KernelFactor& factor) {
+double EffectiveLengthscale(const KernelFactor& factor) {
   if (factor.kind == KernelKind::kPeriodic) {
     return std::min(*factor.lengthscale, 1.0) * *factor.period / (2 * std::numbers::pi);
   }
@@ -57,7 +57,7 @@ absl::Status CheckValues(const KernelFactor& factor) {
 }
 
 // Multiplies the polynomial by (offset + x)^degree.
-void Raise(std::vector<double>& polynomial, double offset, int degree) {
+void MultiplyByLinearFactors(std::vector<double>& polynomial, double offset, int degree) {
   for (int power = 0; power < degree; ++power) {
     polynomial.push_back(0);
     for (size_t p = polynomial.size() - 1; p > 0; --p) {
@@ -80,7 +80,7 @@ ArrayX PolynomialDerivative(std::span<const double> c, const ArrayX& t, int i, c
   return sum;
 }
 
-double Alternating(int n) { return n % 2 == 0 ? 1 : -1; }
+double AlternatingSign(int n) { return n % 2 == 0 ? 1 : -1; }
 
 }  // namespace
 
@@ -110,12 +110,12 @@ absl::StatusOr<TimeKernel> TimeKernel::Create(const KernelExpression& expression
       CURVEGP_RETURN_IF_ERROR(CheckValues(factor));
       for (double& coefficient : term.polynomial) coefficient *= *factor.variance;
       if (factor.kind == KernelKind::kLinear) {
-        Raise(term.polynomial, 0, 1);
+        MultiplyByLinearFactors(term.polynomial, 0, 1);
       } else if (factor.kind == KernelKind::kPolynomial) {
-        Raise(term.polynomial, *factor.offset, factor.degree);
+        MultiplyByLinearFactors(term.polynomial, *factor.offset, factor.degree);
       } else {
         term.stationary.push_back(factor);
-        sharpness = std::hypot(sharpness, 1 / Scale(factor));
+        sharpness = std::hypot(sharpness, 1 / EffectiveLengthscale(factor));
       }
     }
     if (std::ssize(term.polynomial) > kMaxProductDegree + 1) {
@@ -125,7 +125,7 @@ absl::StatusOr<TimeKernel> TimeKernel::Create(const KernelExpression& expression
     kernel.stationary_ = kernel.stationary_ && term.polynomial.size() == 1;
     sharpest = std::max(sharpest, sharpness);
   }
-  kernel.scale_ = 1 / sharpest;
+  kernel.shortest_lengthscale_ = 1 / sharpest;
   return kernel;
 }
 
@@ -137,7 +137,8 @@ TimeKernel TimeKernel::Scaled(double factor) const {
   return scaled;
 }
 
-ArrayX TimeKernel::Paired(const Sites& left, const Sites& right, Branch branch) const {
+ArrayX TimeKernel::Elementwise(const EvaluationPoints& left, const EvaluationPoints& right,
+                               Branch branch) const {
   const int i = left.order;
   const int j = right.order;
   const ArrayX lags = left.times - right.times;
@@ -146,13 +147,13 @@ ArrayX TimeKernel::Paired(const Sites& left, const Sites& right, Branch branch) 
   for (const Term& term : terms_) {
     const Eigen::ArrayXXd by_lag = LagDerivatives(term.stationary, lags, i + j, branch);
     if (term.polynomial.size() == 1) {
-      sum += Alternating(j) * term.polynomial[0] * by_lag.col(i + j);
+      sum += AlternatingSign(j) * term.polynomial[0] * by_lag.col(i + j);
       continue;
     }
     // Leibniz's rule in each of the two times.
     for (int a = 0; a <= i; ++a) {
       for (int b = 0; b <= j; ++b) {
-        sum += Binomial(i, a) * Binomial(j, b) * Alternating(b) * by_lag.col(a + b) *
+        sum += Binomial(i, a) * Binomial(j, b) * AlternatingSign(b) * by_lag.col(a + b) *
                PolynomialDerivative(term.polynomial, left.times + origin_, i - a,
                                     right.times + origin_, j - b);
       }
@@ -161,12 +162,12 @@ ArrayX TimeKernel::Paired(const Sites& left, const Sites& right, Branch branch) 
   return sum;
 }
 
-void TimeKernel::Fill(const Sites& left, const Sites& right, Branch branch,
+void TimeKernel::Fill(const EvaluationPoints& left, const EvaluationPoints& right, Branch branch,
                       Eigen::Ref<Matrix> block) const {
   const Index rows = block.rows();
   const Index step = kChunk / std::max<Index>(rows, 1) + 1;
-  Sites lefts{left.order};
-  Sites rights{right.order};
+  EvaluationPoints lefts{left.order};
+  EvaluationPoints rights{right.order};
   for (Index first = 0; first < block.cols(); first += step) {
     const Index columns = std::min(step, block.cols() - first);
     lefts.times.resize(rows * columns);
@@ -175,34 +176,37 @@ void TimeKernel::Fill(const Sites& left, const Sites& right, Branch branch,
       lefts.times.segment(column * rows, rows) = left.times;
       rights.times.segment(column * rows, rows) = right.times[first + column];
     }
-    const ArrayX entries = Paired(lefts, rights, branch);
+    const ArrayX entries = Elementwise(lefts, rights, branch);
     block.middleCols(first, columns) = Eigen::Map<const Matrix>(entries.data(), rows, columns);
   }
 }
 
-Matrix TimeKernel::Cross(const Sites& left, const Sites& right, Branch branch) const {
+Matrix TimeKernel::Cross(const EvaluationPoints& left, const EvaluationPoints& right,
+                         Branch branch) const {
   Matrix cross(left.times.size(), right.times.size());
   Fill(left, right, branch, cross);
   return cross;
 }
 
-Matrix TimeKernel::Cross(std::span<const Sites> left, const Sites& right) const {
-  Matrix cross(Count(left), right.times.size());
+Matrix TimeKernel::Cross(std::span<const EvaluationPoints> left,
+                         const EvaluationPoints& right) const {
+  Matrix cross(CountPoints(left), right.times.size());
   Index row = 0;
-  for (const Sites& group : left) {
-    Fill(group, right, Branch::kTrue, cross.middleRows(row, group.times.size()));
+  for (const EvaluationPoints& group : left) {
+    Fill(group, right, Branch::kBySignOfLag, cross.middleRows(row, group.times.size()));
     row += group.times.size();
   }
   return cross;
 }
 
-Matrix TimeKernel::Gram(std::span<const Sites> sites) const {
+Matrix TimeKernel::Gram(std::span<const EvaluationPoints> points) const {
   constexpr Index kStrip = 32;
-  Matrix gram = Matrix::Zero(Count(sites), Count(sites));
-  // The sites from the diagonal down, which lose one strip of columns at a time.
-  std::vector<Sites> rest(sites.begin(), sites.end());
+  Matrix gram = Matrix::Zero(CountPoints(points), CountPoints(points));
+  // `rest` holds the points from the diagonal down. Each pass fills one strip of columns and
+  // removes that strip's points.
+  std::vector<EvaluationPoints> rest(points.begin(), points.end());
   for (Index done = 0; !rest.empty();) {
-    Sites& group = rest.front();
+    EvaluationPoints& group = rest.front();
     const Index columns = std::min(kStrip, group.times.size());
     gram.block(done, done, gram.rows() - done, columns) =
         Cross(rest, {group.order, group.times.head(columns)});
@@ -213,9 +217,9 @@ Matrix TimeKernel::Gram(std::span<const Sites> sites) const {
   return gram;
 }
 
-Index Count(std::span<const Sites> sites) {
+Index CountPoints(std::span<const EvaluationPoints> points) {
   Index count = 0;
-  for (const Sites& group : sites) count += group.times.size();
+  for (const EvaluationPoints& group : points) count += group.times.size();
   return count;
 }
 

@@ -18,10 +18,10 @@ Matrix ProjectedInverse(DriftFit fit, const Matrix& drift) {
 
 }  // namespace
 
-absl::StatusOr<Matrix> FittingGram(const KernelExpression& kernel, const ObservationTable& table) {
+absl::StatusOr<Matrix> JitteredGram(const KernelExpression& kernel, const ObservationTable& table) {
   CURVEGP_ASSIGN_OR_RETURN(const TimeKernel compiled,
                            TimeKernel::Create(WithoutSpareVariances(kernel)));
-  Matrix gram = compiled.Gram(table.sites);
+  Matrix gram = compiled.Gram(table.points);
   Symmetrize(gram);
   gram.diagonal().array() += 1e-10 * gram.diagonal().array().max(1e-200);
   return gram;
@@ -32,11 +32,11 @@ absl::StatusOr<Matrix> FittingGram(const KernelExpression& kernel, const Observa
 absl::StatusOr<TimeLikelihood> EvaluateLikelihood(const TimeModel& model,
                                                   const ObservationTable& table,
                                                   const Matrix& drift) {
-  CURVEGP_ASSIGN_OR_RETURN(const Matrix gram, FittingGram(model.kernel, table));
+  CURVEGP_ASSIGN_OR_RETURN(const Matrix gram, JitteredGram(model.kernel, table));
   CURVEGP_ASSIGN_OR_RETURN(const Eigenpairs axes, Axes(model));
   const Vector noise = table.noise + model.noise_variance.value_or(0) * table.open_noise;
 
-  TimeLikelihood likelihood{.by_gram = Matrix::Zero(gram.rows(), gram.cols())};
+  TimeLikelihood likelihood{.gram_gradient = Matrix::Zero(gram.rows(), gram.cols())};
   Matrix weights(gram.rows(), axes.values.size());
   Vector traces(axes.values.size());
   for (Index k = 0; k < axes.values.size(); ++k) {
@@ -47,15 +47,15 @@ absl::StatusOr<TimeLikelihood> EvaluateLikelihood(const TimeModel& model,
     weights.col(k) = fit.weights;
     likelihood.value += 0.5 * (fit.residuals.dot(fit.weights) + fit.cholesky.LogDeterminant()) +
                         fit.r.diagonal().array().abs().log().sum();
-    Matrix slope = ProjectedInverse(std::move(fit), drift);
-    traces[k] = slope.cwiseProduct(gram).sum();
-    slope.noalias() -= weights.col(k) * weights.col(k).transpose();
-    likelihood.by_gram += 0.5 * axes.values[k] * slope;
-    likelihood.by_noise += 0.5 * slope.diagonal().dot(table.open_noise);
+    Matrix gradient = ProjectedInverse(std::move(fit), drift);
+    traces[k] = gradient.cwiseProduct(gram).sum();
+    gradient.noalias() -= weights.col(k) * weights.col(k).transpose();
+    likelihood.gram_gradient += 0.5 * axes.values[k] * gradient;
+    likelihood.noise_gradient += 0.5 * gradient.diagonal().dot(table.open_noise);
   }
   Matrix rotated = -weights.transpose() * (gram * weights);
   rotated.diagonal() += traces;
-  likelihood.by_coregion = 0.5 * axes.vectors * rotated * axes.vectors.transpose();
+  likelihood.coregion_gradient = 0.5 * axes.vectors * rotated * axes.vectors.transpose();
   return likelihood;
 }
 

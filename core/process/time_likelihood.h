@@ -1,4 +1,4 @@
-// How well a model explains observations, and how that changes with the model.
+// The marginal likelihood of a model over time, and its gradients.
 #pragma once
 
 #include "absl/status/statusor.h"
@@ -10,16 +10,16 @@ namespace curvegp {
 struct TimeLikelihood {
   // The negative log marginal likelihood, less a constant. The drift is integrated out (REML).
   double value = 0;
-  // Its derivatives by the entries of the Gram matrix, those of the coregionalisation matrix, and
-  // the open noise variance.
-  Matrix by_gram = {};
-  Matrix by_coregion = {};
-  double by_noise = 0;
+  // The derivatives of `value` with respect to the entries of the Gram matrix, the entries of the
+  // coregionalisation matrix, and the noise variance that is being fitted.
+  Matrix gram_gradient = {};
+  Matrix coregion_gradient = {};
+  double noise_gradient = 0;
 };
 
 // The kernel between the rows of `table`, with a diagonal raised by one part in 10^10. That keeps
 // the likelihood smooth when the observations are exact.
-absl::StatusOr<Matrix> FittingGram(const KernelExpression& kernel, const ObservationTable& table);
+absl::StatusOr<Matrix> JitteredGram(const KernelExpression& kernel, const ObservationTable& table);
 
 // `drift` has a row for each row of `table`.
 absl::StatusOr<TimeLikelihood> EvaluateLikelihood(const TimeModel& model,

@@ -16,7 +16,7 @@ namespace curvegp {
 
 inline constexpr Index kMaxOutputs = 16;
 inline constexpr Index kMaxObservations = 4000;
-// Observations times outputs.
+// The limit on the number of observations times the number of outputs.
 inline constexpr Index kMaxObservedValues = 12000;
 inline constexpr int kMaxDriftDegree = 8;
 // The highest derivative of an infinitely smooth kernel's paths that can be observed or asked for.
@@ -26,19 +26,19 @@ struct Observation {
   double time = 0;
   // 0 for the value, 1 for the slope, and so on.
   int order = 0;
-  // One for each output.
+  // There is one value for each output.
   Vector values = {};
-  // Takes the place of the model's.
+  // If set, this overrides the model's noise variance for this observation.
   std::optional<double> noise_variance = {};
 };
 
-// Outputs i and j have the covariance coregion(i, j) kernel(t, t'). What has no value is open, and
-// can be fitted.
+// Outputs i and j have the covariance coregion(i, j) kernel(t, t'). A hyperparameter without a
+// value is called open, and can be fitted.
 struct TimeModel {
   KernelExpression kernel = {};
-  // A lone output needs none.
+  // The coregionalisation matrix. A model with one output needs none.
   std::optional<Matrix> coregion = {};
-  // The same for every output.
+  // All outputs share this noise variance.
   std::optional<double> noise_variance = {};
   // Adds to each output a polynomial whose coefficients have a flat prior. Without it, the prior
   // mean is zero.
@@ -56,7 +56,8 @@ Index CountOutputs(const TimeModel& model, std::span<const Observation> observat
 // InvalidArgument if an eigenvalue is negative.
 absl::StatusOr<Eigenpairs> Axes(const TimeModel& model);
 
-// A product has just one variance to learn. Sets the open ones beyond that to 1.
+// The variances in a product only act through their product, so at most one can be fitted. Sets the
+// other open ones to 1.
 KernelExpression WithoutSpareVariances(KernelExpression kernel);
 
 // A hyperparameter without a value. It points into the kernel that it was found in.

@@ -10,31 +10,35 @@ namespace curvegp {
 namespace {
 
 constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
-// In prior standard deviations: how far the raised noise may move the mean from an observation.
-constexpr double kLargestMiss = 1e-4;
-// A smaller share of the largest eigenvalue is rounding error.
+// How far the jitter may move the mean from an observation, in prior standard deviations.
+constexpr double kMaxJitterResidual = 1e-4;
+// An eigenvalue below this fraction of the largest is rounding error.
 constexpr double kZeroEigenvalue = 1e-14;
 
-std::vector<Sites> Decisive(const ObservationTable& table, const Vector& pivots) {
-  std::vector<Sites> decisive;
+// A pivot is a row's variance given the earlier rows, noise included. So it exceeds twice the noise
+// when those rows leave the process more uncertain than this row's noise.
+std::vector<EvaluationPoints> InformativePoints(const ObservationTable& table,
+                                                const Vector& pivots) {
+  std::vector<EvaluationPoints> informative;
   Index row = 0;
-  for (const auto& [order, times] : table.sites) {
+  for (const auto& [order, times] : table.points) {
     std::vector<double> kept;
     for (const double time : times) {
       if (pivots[row] > 2 * table.noise[row]) kept.push_back(time);
       ++row;
     }
-    decisive.push_back({order, AsVector(kept)});
+    informative.push_back({order, AsVector(kept)});
   }
-  return decisive;
+  return informative;
 }
 
-// The largest share by which a disturbance D of the covariance's diagonal can change a posterior
-// variance: the largest eigenvalue of D K^-1.
-double Amplified(const ArrayX& disturbance, const ArrayX& noise, const Cholesky& cholesky) {
-  const double bound = (disturbance / noise).maxCoeff();
+// The largest fraction by which a perturbation D of the covariance's diagonal can change a
+// posterior variance: the largest eigenvalue of D K^-1.
+double VarianceSensitivity(const ArrayX& perturbation, const ArrayX& noise,
+                           const Cholesky& cholesky) {
+  const double bound = (perturbation / noise).maxCoeff();
   if (bound < 1e-9) return bound;
-  const Vector root = disturbance.sqrt();
+  const Vector root = perturbation.sqrt();
   // Power iteration, from a start that has no pattern to be orthogonal to.
   Vector direction =
       ArrayX::LinSpaced(root.size(), 1, static_cast<double>(root.size())).square().sin();
@@ -48,9 +52,9 @@ double Amplified(const ArrayX& disturbance, const ArrayX& noise, const Cholesky&
 
 TimeProjection TimeProjection::Columns(Index first, Index count, Index stride) const {
   const auto columns = Eigen::seqN(first, count, stride);
-  ArrayX size = ArrayX::Zero(explained.rows());
+  ArrayX size = ArrayX::Zero(whitened_cross.rows());
   for (Index j = 0; j < count; ++j) {
-    size = size.max(explained.col(first + j * stride).array().abs());
+    size = size.max(whitened_cross.col(first + j * stride).array().abs());
   }
   Index begin = 0;
   Index end = size.size();
@@ -58,18 +62,19 @@ TimeProjection TimeProjection::Columns(Index first, Index count, Index stride) c
   while (begin < end && size[begin] <= negligible) ++begin;
   while (begin < end && size[end - 1] <= negligible) --end;
   return {.mean = mean(columns),
-          .explained = explained(Eigen::seqN(begin, end - begin), columns),
+          .whitened_cross = whitened_cross(Eigen::seqN(begin, end - begin), columns),
           .first_row = first_row + begin,
           .drift = drift(Eigen::all, columns)};
 }
 
 Matrix Covariance(Matrix prior, const TimeProjection& left, const TimeProjection& right) {
   const Index begin = std::max(left.first_row, right.first_row);
-  const Index end =
-      std::min(left.first_row + left.explained.rows(), right.first_row + right.explained.rows());
+  const Index end = std::min(left.first_row + left.whitened_cross.rows(),
+                             right.first_row + right.whitened_cross.rows());
   if (begin < end) {
-    prior.noalias() -= left.explained.middleRows(begin - left.first_row, end - begin).transpose() *
-                       right.explained.middleRows(begin - right.first_row, end - begin);
+    prior.noalias() -=
+        left.whitened_cross.middleRows(begin - left.first_row, end - begin).transpose() *
+        right.whitened_cross.middleRows(begin - right.first_row, end - begin);
   }
   if (left.drift.rows() > 0) prior.noalias() += left.drift.transpose() * right.drift;
   return prior;
@@ -78,7 +83,7 @@ Matrix Covariance(Matrix prior, const TimeProjection& left, const TimeProjection
 ArrayX Variances(const ArrayX& prior, const TimeProjection& projection) {
   ArrayX variances(prior.size());
   for (Index j = 0; j < prior.size(); ++j) {
-    variances[j] = std::max(prior[j] - projection.explained.col(j).squaredNorm(), 0.0) +
+    variances[j] = std::max(prior[j] - projection.whitened_cross.col(j).squaredNorm(), 0.0) +
                    projection.drift.col(j).squaredNorm();
   }
   return variances;
@@ -88,31 +93,32 @@ absl::StatusOr<TimePosterior> TimePosterior::Condition(TimeKernel kernel,
                                                        const ObservationTable& table,
                                                        const Vector& values,
                                                        std::optional<int> drift_degree) {
-  CURVEGP_ASSIGN_OR_RETURN(const DriftBasis drift, DriftBasis::Create(drift_degree, table.sites));
-  Matrix covariance = kernel.Gram(table.sites);
+  CURVEGP_ASSIGN_OR_RETURN(const DriftBasis drift, DriftBasis::Create(drift_degree, table.points));
+  Matrix covariance = kernel.Gram(table.points);
   const ArrayX prior = covariance.diagonal();
   if (!prior.allFinite()) return InvalidArgument("the kernel overflows at the observations");
   // A linear kernel has no variance at all at the origin.
   const ArrayX floor = (2.0 * values.size() * kEpsilon * prior).max(1e-200);
-  const ArrayX raise = (floor - table.noise.array()).max(0);
-  covariance.diagonal() += table.noise + raise.matrix();
+  const ArrayX jitter = (floor - table.noise.array()).max(0);
+  covariance.diagonal() += table.noise + jitter.matrix();
 
   absl::StatusOr<DriftFit> fit =
-      DriftFit::Solve(std::move(covariance), drift.At(table.sites), values);
-  if (!fit.ok() || !((raise * fit->weights.array()).abs() <= kLargestMiss * prior.sqrt()).all()) {
+      DriftFit::Solve(std::move(covariance), drift.At(table.points), values);
+  if (!fit.ok() ||
+      !((jitter * fit->weights.array()).abs() <= kMaxJitterResidual * prior.sqrt()).all()) {
     return InvalidArgument(
         "no path of this kernel passes through the observations with so little noise. Raise the "
         "noise variance, or choose a shorter length scale or a rougher kernel.");
   }
-  TimePosterior posterior(std::move(kernel), table.sites, drift, *std::move(fit));
+  TimePosterior posterior(std::move(kernel), table.points, drift, *std::move(fit));
   if (values.size() > 0) {
     const DriftFit& solved = posterior.fit_;
-    posterior.decisive_ = Decisive(table, solved.cholesky.Pivots());
-    posterior.mean_rounding_ =
+    posterior.informative_ = InformativePoints(table, solved.cholesky.Pivots());
+    posterior.mean_rounding_error_ =
         kEpsilon * std::sqrt((prior * solved.weights.array().square()).sum());
-    const ArrayX disturbance = (prior > 0).select(raise + kEpsilon * prior, 0);
-    posterior.variance_rounding_ =
-        Amplified(disturbance, table.noise.array() + raise, solved.cholesky);
+    const ArrayX perturbation = (prior > 0).select(jitter + kEpsilon * prior, 0);
+    posterior.relative_variance_error_ =
+        VarianceSensitivity(perturbation, table.noise.array() + jitter, solved.cholesky);
   }
   return posterior;
 }
@@ -126,33 +132,34 @@ Vector TimePosterior::Mean(const Matrix& cross, const Matrix& basis) const {
   return mean;
 }
 
-Vector TimePosterior::Mean(const Sites& sites) const {
-  return Mean(kernel_.Cross(observed_, sites), drift_.At({&sites, 1}));
+Vector TimePosterior::Mean(const EvaluationPoints& points) const {
+  return Mean(kernel_.Cross(observed_, points), drift_.At({&points, 1}));
 }
 
 TimeProjection TimePosterior::Project(Matrix cross, const Matrix& basis) const {
   TimeProjection projection{.mean = Mean(cross, basis), .drift = basis.transpose()};
-  projection.explained = fit_.cholesky.Whiten(std::move(cross));
+  projection.whitened_cross = fit_.cholesky.Whiten(std::move(cross));
   if (basis.cols() > 0) {
     fit_.r.triangularView<Eigen::Upper>().transpose().solveInPlace(projection.drift);
-    projection.drift.noalias() -= fit_.q.transpose() * projection.explained;
+    projection.drift.noalias() -= fit_.q.transpose() * projection.whitened_cross;
   }
   return projection;
 }
 
-TimeProjection TimePosterior::Project(const Sites& sites) const {
-  return Project(kernel_.Cross(observed_, sites), drift_.At({&sites, 1}));
+TimeProjection TimePosterior::Project(const EvaluationPoints& points) const {
+  return Project(kernel_.Cross(observed_, points), drift_.At({&points, 1}));
 }
 
-TimeProjection TimePosterior::ProjectSum(const Sites& sites, const Vector& weights) const {
+TimeProjection TimePosterior::ProjectSum(const EvaluationPoints& points,
+                                         const Vector& weights) const {
   constexpr Index kBatch = 256;
-  Vector cross = Vector::Zero(Count(observed_));
+  Vector cross = Vector::Zero(CountPoints(observed_));
   for (Index first = 0; first < weights.size(); first += kBatch) {
     const Index count = std::min(kBatch, weights.size() - first);
-    cross += kernel_.Cross(observed_, {sites.order, sites.times.segment(first, count)}) *
+    cross += kernel_.Cross(observed_, {points.order, points.times.segment(first, count)}) *
              weights.segment(first, count);
   }
-  return Project(cross, weights.transpose() * drift_.At({&sites, 1}));
+  return Project(cross, weights.transpose() * drift_.At({&points, 1}));
 }
 
 absl::StatusOr<std::vector<TimePosterior>> ConditionAxes(const TimeModel& model,

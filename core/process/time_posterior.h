@@ -12,12 +12,14 @@
 
 namespace curvegp {
 
-// What the observations say about some linear functionals of the process, a column for each. Their
-// covariance is the prior's, less explained^T explained, plus drift^T drift.
+// The posterior of some linear functionals of the process, with a column for each. Their covariance
+// is the prior's - whitened_cross^T whitened_cross + drift^T drift.
 struct TimeProjection {
   Vector mean = {};
-  // The rows before `first_row`, and any after the last stored, are zero.
-  Matrix explained = {};
+  // L^-1 times the prior covariance between the observations and the functionals, where L L^T is
+  // the observations' covariance. The rows before `first_row`, and any after the last stored, are
+  // zero.
+  Matrix whitened_cross = {};
   Index first_row = 0;
   Matrix drift = {};
 
@@ -27,35 +29,38 @@ struct TimeProjection {
 
 // The posterior covariance, from the prior's.
 Matrix Covariance(Matrix prior, const TimeProjection& left, const TimeProjection& right);
-// Never negative.
+// The posterior variances, from the prior's. They are never negative.
 ArrayX Variances(const ArrayX& prior, const TimeProjection& projection);
 
-// One output. O(n^3) to condition, O(n) for a mean and O(n^2) for a variance. Immutable.
+// The posterior of one output. O(n^3) to condition, O(n) for a mean and O(n^2) for a variance.
+// Immutable.
 class TimePosterior {
  public:
-  // Raises the noise to the rounding error of the covariance, n * epsilon of the prior variance.
-  // Fails if that lets the mean miss observations which claim less noise.
+  // Adds jitter to raise the noise to at least the rounding error of the covariance, 2 n epsilon
+  // times the prior variance. Fails if that lets the mean miss observations which claim less noise.
   static absl::StatusOr<TimePosterior> Condition(TimeKernel kernel, const ObservationTable& table,
                                                  const Vector& values,
                                                  std::optional<int> drift_degree);
 
   const TimeKernel& kernel() const { return kernel_; }
-  std::span<const Sites> observed() const { return observed_; }
-  // Those that say more about their own value than all the earlier ones together.
-  std::span<const Sites> decisive() const { return decisive_; }
+  std::span<const EvaluationPoints> observed() const { return observed_; }
+  // The observations that say more about the process at their own point than all the earlier ones
+  // together.
+  std::span<const EvaluationPoints> informative() const { return informative_; }
 
-  Vector Mean(const Sites& sites) const;
-  TimeProjection Project(const Sites& sites) const;
-  // Of the one functional sum_i weights_i f(sites_i).
-  TimeProjection ProjectSum(const Sites& sites, const Vector& weights) const;
+  Vector Mean(const EvaluationPoints& points) const;
+  TimeProjection Project(const EvaluationPoints& points) const;
+  // The projection of the single functional sum_i weights_i f(points_i).
+  TimeProjection ProjectSum(const EvaluationPoints& points, const Vector& weights) const;
 
   // The rounding error of a mean, in prior standard deviations.
-  double mean_rounding() const { return mean_rounding_; }
-  // The share of a posterior variance that may be due to rounding, or to the raised noise.
-  double variance_rounding() const { return variance_rounding_; }
+  double mean_rounding_error() const { return mean_rounding_error_; }
+  // The relative error in a posterior variance that rounding or the jitter may cause.
+  double relative_variance_error() const { return relative_variance_error_; }
 
  private:
-  TimePosterior(TimeKernel kernel, std::vector<Sites> observed, DriftBasis drift, DriftFit fit)
+  TimePosterior(TimeKernel kernel, std::vector<EvaluationPoints> observed, DriftBasis drift,
+                DriftFit fit)
       : kernel_(std::move(kernel)),
         observed_(std::move(observed)),
         drift_(drift),
@@ -65,17 +70,18 @@ class TimePosterior {
   TimeProjection Project(Matrix cross, const Matrix& basis) const;
 
   TimeKernel kernel_;
-  std::vector<Sites> observed_;
-  std::vector<Sites> decisive_;
+  std::vector<EvaluationPoints> observed_;
+  std::vector<EvaluationPoints> informative_;
   DriftBasis drift_;
   DriftFit fit_;
-  double mean_rounding_ = 0;
-  double variance_rounding_ = 0;
+  double mean_rounding_error_ = 0;
+  double relative_variance_error_ = 0;
 };
 
 // Rotates the outputs onto the eigenvectors of the coregionalisation matrix, where they are
-// independent, and conditions each: largest first, and without those that are always zero. The
-// model must have nothing open. Times given to the results count from `origin`.
+// independent, and conditions each. The axis with the largest eigenvalue comes first, and axes that
+// are always zero are left out. Every hyperparameter needs a value. Times given to the results are
+// measured from `origin`.
 absl::StatusOr<std::vector<TimePosterior>> ConditionAxes(const TimeModel& model,
                                                          std::span<const Observation> observations,
                                                          double origin, const Cancelled& cancelled);

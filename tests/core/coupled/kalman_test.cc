@@ -58,7 +58,7 @@ TEST(Kalman, MatchesConditioningTheJointGaussian) {
   values(0, 1) = values(5, 2) = values(5, 3) = kGap;
   values.row(7).setConstant(kGap);
   values.bottomRows(3).setConstant(kGap);
-  ASSERT_OK_AND_ASSIGN(const CurveBands bands, Smooth(model, values));
+  ASSERT_OK_AND_ASSIGN(const CurveBands bands, KalmanSmooth(model, values));
 
   const Vector cells = values.reshaped();
   const Vector noise = model.noise_variances.transpose().replicate(kTimes, 1).reshaped();

@@ -23,7 +23,7 @@ void ExpectBothCovariances(const Network& network, const Patterns& patterns) {
 }
 
 void ExpectRecovered(const KnownNetwork& known) {
-  ASSERT_OK_AND_ASSIGN(const Expansion expansion, Expand(known.network, 0));
+  ASSERT_OK_AND_ASSIGN(const Expansion expansion, ComputeExpansion(known.network, 0));
   const Patterns& found = expansion.patterns;
   ASSERT_EQ(found.ratios.size(), kRatios.size());
   for (Index k = 0; k < kRatios.size(); ++k) {
@@ -37,7 +37,7 @@ void ExpectRecovered(const KnownNetwork& known) {
 
 TEST(Patterns, AllOfThemGiveBackBothCovariances) {
   const Network network = SimulateNetwork(9, 50, kRatios, 0.5, 1).network;
-  ASSERT_OK_AND_ASSIGN(const Expansion expansion, Expand(network, 9));
+  ASSERT_OK_AND_ASSIGN(const Expansion expansion, ComputeExpansion(network, 9));
   ExpectBothCovariances(network, expansion.patterns);
 }
 
@@ -61,7 +61,7 @@ TEST(Patterns, RecoverTheTruthThroughGaps) {
 
 TEST(Patterns, ExistWhenEachProcessLacksSomeAndSitesOutnumberTimes) {
   Network network = SimulateNetwork(40, 8, kRatios, 1, 3).network;
-  ASSERT_OK_AND_ASSIGN(const Expansion expansion, Expand(network, kMaxPatterns));
+  ASSERT_OK_AND_ASSIGN(const Expansion expansion, ComputeExpansion(network, kMaxPatterns));
   EXPECT_EQ(expansion.patterns.ratios.size(), 7 + 7);
   EXPECT_EQ((expansion.patterns.ratios.array() > 1e9).count(), 7);
   ExpectBothCovariances(network, expansion.patterns);
@@ -69,9 +69,9 @@ TEST(Patterns, ExistWhenEachProcessLacksSomeAndSitesOutnumberTimes) {
 
 TEST(Patterns, AChangeOfUnitScalesOnlyTheRatios) {
   Network network = SimulateNetwork(20, 200, kRatios, 0.3, 4).network;
-  ASSERT_OK_AND_ASSIGN(const Expansion before, Expand(network, 0));
+  ASSERT_OK_AND_ASSIGN(const Expansion before, ComputeExpansion(network, 0));
   network.series[1].values *= 1e9;
-  ASSERT_OK_AND_ASSIGN(const Expansion after, Expand(network, 0));
+  ASSERT_OK_AND_ASSIGN(const Expansion after, ComputeExpansion(network, 0));
   EXPECT_TRUE(after.patterns.weights.isApprox(before.patterns.weights, 1e-8));
   EXPECT_TRUE(after.patterns.ratios.isApprox(1e18 * before.patterns.ratios, 1e-8));
 }
@@ -79,13 +79,13 @@ TEST(Patterns, AChangeOfUnitScalesOnlyTheRatios) {
 TEST(Patterns, AConstantProcessIsRefused) {
   Network network = SimulateNetwork(8, 20, kRatios, 0.3, 5).network;
   network.series[1].values.setConstant(0.1);
-  EXPECT_TRUE(Refused(Expand(network, 0), "\"second\" does not vary"));
+  EXPECT_TRUE(Refused(ComputeExpansion(network, 0), "\"second\" does not vary"));
 }
 
 TEST(Globe, DistancesAreChordsAcrossTheDateLineAndThePole) {
   Matrix degrees(2, 4);
   degrees << 179, -179, 10, 190, 0, 0, 89, 89;
-  const Matrix points = OnGlobe(degrees);
+  const Matrix points = ToUnitSphere(degrees);
   const double two_degrees = 2 * std::sin(M_PI / 180);
   EXPECT_NEAR((points.col(0) - points.col(1)).norm(), two_degrees, 1e-14);
   EXPECT_NEAR((points.col(2) - points.col(3)).norm(), two_degrees, 1e-14);

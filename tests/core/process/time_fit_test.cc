@@ -14,7 +14,7 @@ TEST(TimeLikelihood, DerivativesMatchFiniteDifferences) {
   const std::vector<Observation> observations = Measure(Circle, 12, 5, 0.1);
   TimeModel model = ModelOf("matern52(variance=1, lengthscale=2)");
   ASSERT_OK_AND_ASSIGN(const ObservationTable table, Tabulate(model, observations, 0));
-  const Matrix drift = DriftBasis::Create(1, table.sites)->At(table.sites);
+  const Matrix drift = DriftBasis::Create(1, table.points)->At(table.points);
   model.noise_variance = 0.02;
   model.coregion = Matrix{{2, 0.5}, {0.5, 1}};
   ASSERT_OK_AND_ASSIGN(const TimeLikelihood here, EvaluateLikelihood(model, table, drift));
@@ -22,9 +22,10 @@ TEST(TimeLikelihood, DerivativesMatchFiniteDifferences) {
   // A step in everything at once.
   TimeModel moved = ModelOf("matern52(variance=1, lengthscale=2.000003)", 0.0200001);
   moved.coregion = Matrix{{2.000002, 0.499999}, {0.499999, 1.000001}};
-  const Matrix gram_step = *FittingGram(moved.kernel, table) - *FittingGram(model.kernel, table);
-  const double expected = here.by_gram.cwiseProduct(gram_step).sum() + here.by_noise * 1e-7 +
-                          here.by_coregion.cwiseProduct(*moved.coregion - *model.coregion).sum();
+  const Matrix gram_step = *JitteredGram(moved.kernel, table) - *JitteredGram(model.kernel, table);
+  const double expected =
+      here.gram_gradient.cwiseProduct(gram_step).sum() + here.noise_gradient * 1e-7 +
+      here.coregion_gradient.cwiseProduct(*moved.coregion - *model.coregion).sum();
   EXPECT_NEAR(EvaluateLikelihood(moved, table, drift)->value - here.value, expected,
               1e-4 * std::abs(expected));
 }

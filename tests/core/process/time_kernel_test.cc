@@ -13,7 +13,7 @@ TimeKernel Compile(std::string_view text, double origin = 0) {
 }
 
 double At(const TimeKernel& kernel, double t, int i, double u, int j) {
-  return kernel.Paired({i, ArrayX::Constant(1, t)}, {j, ArrayX::Constant(1, u)})[0];
+  return kernel.Elementwise({i, ArrayX::Constant(1, t)}, {j, ArrayX::Constant(1, u)})[0];
 }
 
 struct Example {
@@ -64,11 +64,11 @@ TEST(TimeKernel, EachDerivativeIsTheSlopeOfTheOneBefore) {
 
 TEST(TimeKernel, GramHoldsTheLowerTriangleOfMixedOrders) {
   const TimeKernel kernel = Compile("matern52(variance=2, lengthscale=0.7)");
-  const std::vector<Sites> sites = {{0, ArrayX::LinSpaced(70, 0, 3)},
-                                    {2, ArrayX::LinSpaced(5, 1, 2)}};
+  const std::vector<EvaluationPoints> points = {{0, ArrayX::LinSpaced(70, 0, 3)},
+                                                {2, ArrayX::LinSpaced(5, 1, 2)}};
   Matrix expected(75, 75);
-  expected << kernel.Cross(sites, sites[0]), kernel.Cross(sites, sites[1]);
-  const Matrix difference = (kernel.Gram(sites) - expected).triangularView<Eigen::Lower>();
+  expected << kernel.Cross(points, points[0]), kernel.Cross(points, points[1]);
+  const Matrix difference = (kernel.Gram(points) - expected).triangularView<Eigen::Lower>();
   EXPECT_LT(difference.norm(), 1e-12);
 }
 
