@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(curvegp VERSION 0.1.0 DESCRIPTION "Gaussian-process predictions from curves" LANGUAGES C CXX)
+project(curvegp VERSION 0.2.0 DESCRIPTION "Gaussian-process predictions from curves" LANGUAGES C CXX)
 
 option(CURVEGP_CLIENT_ONLY "Build only the client library, which needs neither Eigen nor BLAS" OFF)
 option(CURVEGP_INSTALL "Make the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})

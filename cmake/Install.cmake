@@ -29,6 +29,23 @@ function(curvegp_install_part part)
   install(FILES cmake/${part}-dependencies.cmake DESTINATION ${config_folder})
 endfunction()
 
+# Installs the named headers of core/, and those of ours that they include.
+function(curvegp_install_core_headers)
+  set(pending ${ARGN})
+  while(pending)
+    list(POP_FRONT pending header)
+    if(header IN_LIST done)
+      continue()
+    endif()
+    list(APPEND done ${header})
+    cmake_path(GET header PARENT_PATH folder)
+    install(FILES core/${header} DESTINATION ${header_folder}/core/${folder})
+    file(STRINGS core/${header} includes REGEX "^#include \"curvegp/core/")
+    list(TRANSFORM includes REPLACE ".*curvegp/core/(.*)\"" "\\1")
+    list(APPEND pending ${includes})
+  endwhile()
+endfunction()
+
 curvegp_install_part(client)
 install(FILES client/client.h client/client_options.h client/prediction_stream.h
         DESTINATION ${header_folder}/client)
@@ -38,13 +55,16 @@ install(DIRECTORY proto/curvegp/v1 DESTINATION ${header_folder})
 
 if(NOT CURVEGP_CLIENT_ONLY)
   curvegp_install_part(core)
-  install(DIRECTORY core DESTINATION ${header_folder} FILES_MATCHING PATTERN *.h)
+  curvegp_install_core_headers(
+    analysis/components.h analysis/evaluate.h analysis/suggestion.h arc/arc_length.h
+    coupled/kriging.h gp/blas.h models/model.h models/train.h simulation/battery.h simulation/nir.h
+    simulation/weather.h status.h store/model_file.h version.h)
   install(TARGETS curvegp curvegp-server COMPONENT runtime)
   install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT runtime)
 endif()
 
-# Before 1.0, a minor release may change the interface.
-write_basic_package_version_file(curvegp-config-version.cmake COMPATIBILITY SameMinorVersion)
+# A program that asks for an earlier release works with this one.
+write_basic_package_version_file(curvegp-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/curvegp-config.cmake ${PROJECT_BINARY_DIR}/curvegp-config-version.cmake
         DESTINATION ${config_folder})
 

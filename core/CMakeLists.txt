@@ -1,7 +1,8 @@
-# What every folder speaks: statuses and matrices.
+# What every folder speaks: statuses, matrices and threads.
 curvegp_library(base
-  SOURCES symmetric_eigen.cc version.cc
-  PUBLIC absl::status absl::statusor fmt::fmt Eigen3::Eigen PkgConfig::openblas)
+  SOURCES symmetric_eigen.cc threads.cc version.cc
+  PUBLIC absl::status absl::statusor fmt::fmt Eigen3::Eigen PkgConfig::openblas
+  PRIVATE absl::strings TBB::tbb)
 target_compile_definitions(curvegp_base
   PUBLIC EIGEN_USE_BLAS
   PRIVATE CURVEGP_VERSION="${PROJECT_VERSION}")

@@ -16,19 +16,10 @@ function(curvegp_test name)
                        DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 endfunction()
 
-add_subdirectory(core/arc)
-add_subdirectory(core/coupled)
-add_subdirectory(core/curves)
-add_subdirectory(core/formats)
-add_subdirectory(core/gp)
-add_subdirectory(core/process)
-add_subdirectory(core/models)
-add_subdirectory(core/simulation)
-add_subdirectory(core/store)
+add_subdirectory(core)
 add_subdirectory(server)
 add_subdirectory(wire)
 
-find_package(TBB REQUIRED)
 curvegp_library(served_models
   SOURCES served_models.cc
   PUBLIC curvegp::store

@@ -15,6 +15,7 @@ curvegp_program(curvegp
     krige.cc
     main.cc
     observation_file.cc
+    output_file.cc
     pipeline.cc
     predict.cc
     prediction_table.cc
@@ -30,4 +31,4 @@ curvegp_program(curvegp
     training_data.cc
     training_flags.cc
   PRIVATE curvegp::client curvegp::core curvegp::report curvegp::wire absl::strings CLI11::CLI11
-          nlohmann_json::nlohmann_json)
+          nlohmann_json::nlohmann_json TBB::tbb)

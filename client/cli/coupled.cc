@@ -4,11 +4,12 @@
 
 #include "curvegp/client/cli/ask.h"
 #include "curvegp/client/cli/command.h"
+#include "curvegp/client/cli/output_file.h"
 #include "curvegp/client/cli/process_flags.h"
 #include "curvegp/client/cli/report/coupled_page.h"
 #include "curvegp/client/cli/report/html.h"
 #include "curvegp/client/cli/site_files.h"
-#include "curvegp/client/cli/training_flags.h"
+#include "curvegp/client/cli/training_data.h"
 #include "curvegp/core/coupled/patterns.h"
 #include "curvegp/core/formats/csv_writer.h"
 
@@ -106,6 +107,7 @@ absl::StatusOr<CoupledResults> Compute(const CoupledFlags& flags) {
 absl::Status Couple(CoupledFlags& flags) {
   CURVEGP_RETURN_IF_ERROR(CheckNotAnInput(flags.report, flags.paths));
   CURVEGP_RETURN_IF_ERROR(CheckNotAnInput(flags.report, {flags.new_sites}));
+  CURVEGP_RETURN_IF_ERROR(CheckWritable(flags.report));
   CURVEGP_RETURN_IF_ERROR(ReadSites(flags.paths, flags.network));
   if (!flags.new_sites.empty()) {
     CURVEGP_RETURN_IF_ERROR(ReadNewSites(flags.new_sites, flags.network));

@@ -5,6 +5,7 @@
 
 #include "curvegp/client/cli/command.h"
 #include "curvegp/client/cli/evaluation_output.h"
+#include "curvegp/client/cli/output_file.h"
 #include "curvegp/client/cli/progress_bar.h"
 #include "curvegp/client/cli/training_flags.h"
 #include "curvegp/core/status.h"
@@ -42,9 +43,9 @@ absl::StatusOr<Evaluation> Evaluate(const EvaluateFlags& flags, const Dataset& d
 
 absl::Status Run(const EvaluateFlags& flags) {
   const TrainingFlags& training = flags.training;
-  for (const auto& inputs : {training.paths, flags.test, {training.references}}) {
-    CURVEGP_RETURN_IF_ERROR(CheckNotAnInput(flags.predictions, inputs));
-  }
+  CURVEGP_RETURN_IF_ERROR(CheckNotAnInput(flags.predictions, training.Inputs()));
+  CURVEGP_RETURN_IF_ERROR(CheckNotAnInput(flags.predictions, flags.test));
+  CURVEGP_RETURN_IF_ERROR(CheckWritable(flags.predictions));
   CURVEGP_ASSIGN_OR_RETURN(const TrainingData data,
                            ReadTrainingData(training, training.options.covariates, flags.test));
   CURVEGP_ASSIGN_OR_RETURN(const Evaluation evaluation, Evaluate(flags, data.training, data.test));

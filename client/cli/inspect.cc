@@ -35,14 +35,17 @@ void PrintSummary(const TargetInfo& target) {
 }
 
 void PrintCandidates(const TargetInfo& target, size_t latent) {
-  constexpr std::string_view kRow = "  {:>7}  {:<7} {:<18} {:>13} {:>10}\n";
-  fmt::print(kRow, "weight", "family", "preprocessing", "held-out RMSE", "-log p");
+  constexpr std::string_view kRow = "  {:>7}  {:<7} {:<18} {:>13} {:>13} {:>16}\n";
+  const auto shown = [](std::optional<double> value) {
+    return value ? fmt::format("{:.4g}", *value) : "";
+  };
+  fmt::print(kRow, "weight", "family", "preprocessing", "held-out RMSE", "held-out loss",
+             "screening -log p");
   for (const CandidateInfo& tried : target.candidates) {
     if (tried.latent != latent) continue;
     fmt::print(kRow, tried.weight > 0 ? fmt::format("{:.2f}", tried.weight) : "dropped",
-               Printable(tried.family), Printable(tried.preprocessing),
-               fmt::format("{:.4g}", tried.held_out_rmse),
-               fmt::format("{:.1f}", tried.negative_log_likelihood));
+               Printable(tried.family), Printable(tried.preprocessing), shown(tried.held_out_rmse),
+               shown(tried.held_out_loss), fmt::format("{:.1f}", tried.negative_log_likelihood));
     if (tried.weight > 0) fmt::print("{:11}{}\n", "", Printable(tried.kernel));
   }
 }
@@ -95,12 +98,14 @@ Json ToJson(const TargetInfo& target) {
   for (const HeldOutSample& sample : target.held_out) {
     if (sample.suspect) json["suspects"].push_back(sample.id);
   }
+  const auto or_null = [](std::optional<double> value) { return value ? Json(*value) : Json(); };
   for (const CandidateInfo& tried : target.candidates) {
     json["candidates"].push_back({{"family", tried.family},
                                   {"preprocessing", tried.preprocessing},
                                   {"kernel", tried.kernel},
                                   {"weight", tried.weight},
-                                  {"held_out_rmse", tried.held_out_rmse},
+                                  {"held_out_rmse", or_null(tried.held_out_rmse)},
+                                  {"held_out_loss", or_null(tried.held_out_loss)},
                                   {"negative_log_likelihood", tried.negative_log_likelihood}});
     if (!target.latents.empty()) json["candidates"].back()["latent"] = target.latents[tried.latent];
   }

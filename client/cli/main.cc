@@ -1,13 +1,17 @@
 #include <malloc.h>
 
+#include <algorithm>
 #include <cstdio>
+#include <exception>
 #include <vector>
 
 #include "curvegp/client/cli/command.h"
 #include "curvegp/client/cli/printable.h"
 #include "curvegp/core/gp/blas.h"
 #include "curvegp/core/status.h"
+#include "curvegp/core/threads.h"
 #include "curvegp/core/version.h"
+#include "tbb/global_control.h"
 
 namespace curvegp::cli {
 namespace {
@@ -22,16 +26,25 @@ void KeepFreedMemory() {
   mallopt(M_TRIM_THRESHOLD, 256 << 20);
 }
 
-absl::Status RunChosen(const std::vector<Command>& commands) {
+absl::Status RunChosen(const std::vector<Command>& commands, int threads) {
   KeepFreedMemory();
   CURVEGP_RETURN_IF_ERROR(PrepareBlas());
-  for (const Command& command : commands) {
-    if (command.parser->parsed()) CURVEGP_RETURN_IF_ERROR(command.run());
+  // This bounds every parallel loop in the process, also those that other threads start.
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
+                                  UsableThreads(threads));
+  const Command& chosen =
+      *std::ranges::find_if(commands, [](const Command& c) { return c.parser->parsed(); });
+  absl::Status status;
+  try {
+    status = WithThreads(threads, chosen.run);
+  } catch (const std::exception& error) {
+    // Libraries throw when the system fails them, as fmt does when a disk is full.
+    status = absl::UnavailableError(error.what());
   }
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
     return absl::DataLossError("the output could not be written in full");
   }
-  return absl::OkStatus();
+  return status;
 }
 
 int Main(int argc, char** argv) {
@@ -43,15 +56,23 @@ int Main(int argc, char** argv) {
       AddReport(app), AddConvert(app), AddSimulate(app),   AddArcLength(app),
       AddKrige(app),  AddCoupled(app), AddComponents(app), AddSuggest(app),
   };
+  int threads = 0;
+  for (const char* name : {"train", "evaluate", "components", "coupled", "krige", "arc-length"}) {
+    app.get_subcommand(name)
+        ->add_option("--threads", threads, "Use at most this many (default: one per processor)")
+        ->check(CLI::PositiveNumber.description(""))
+        ->group("Options");
+  }
 
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kWrongUsage;
   }
-  const absl::Status status = RunChosen(commands);
+  const absl::Status status = RunChosen(commands, threads);
   if (status.ok()) return 0;
-  fmt::print(stderr, "curvegp: {}\n", Printable(Message(status)));
+  // Unlike fmt, this does not throw if stderr cannot be written either.
+  std::fprintf(stderr, "curvegp: %s\n", Printable(Message(status)).c_str());
   return kFailure;
 }
 

@@ -1,10 +1,10 @@
 #include "curvegp/client/cli/pipeline.h"
 
 #include <algorithm>
-#include <thread>
 #include <utility>
 
 #include "curvegp/core/status.h"
+#include "curvegp/core/threads.h"
 
 namespace curvegp::cli {
 namespace {
@@ -33,7 +33,7 @@ absl::Status Pipeline::Add(Record record, size_t more_bytes) {
   open_bytes_ += record.RoughBytes() + more_bytes;
   open_.push_back(std::move(record));
   if (open_bytes_ < kBatchBytes) return absl::OkStatus();
-  return Advance(std::clamp(std::thread::hardware_concurrency(), 4U, 16U));
+  return Advance(std::clamp(UsableThreads(), 4, 16));
 }
 
 absl::Status Pipeline::Advance(size_t most) {

@@ -2,9 +2,9 @@
 #include <memory>
 
 #include "curvegp/client/cli/command.h"
+#include "curvegp/client/cli/output_file.h"
 #include "curvegp/client/cli/report/html.h"
 #include "curvegp/client/cli/report/page.h"
-#include "curvegp/client/cli/training_flags.h"
 #include "curvegp/core/status.h"
 
 namespace curvegp::cli {
@@ -22,6 +22,7 @@ absl::Status Report(const ReportFlags& flags) {
                            flags.output, model.stem().string());
   }
   CURVEGP_RETURN_IF_ERROR(CheckNotAnInput(flags.output, {flags.model}));
+  CURVEGP_RETURN_IF_ERROR(CheckWritable(flags.output));
   CURVEGP_ASSIGN_OR_RETURN(const StoredModel stored, LoadModel(model));
   CURVEGP_ASSIGN_OR_RETURN(const std::string page, ReportPage(stored, model.stem().string()));
   return WritePage(flags.output, page);

@@ -1,14 +1,15 @@
 #include "curvegp/core/models/train.h"
 
-#include <filesystem>
 #include <memory>
 
 #include "curvegp/client/cli/command.h"
+#include "curvegp/client/cli/output_file.h"
 #include "curvegp/client/cli/printable.h"
 #include "curvegp/client/cli/progress_bar.h"
 #include "curvegp/client/cli/training_flags.h"
 #include "curvegp/core/status.h"
 #include "curvegp/core/store/model_file.h"
+#include "curvegp/core/store/whole_file.h"
 
 namespace curvegp::cli {
 namespace {
@@ -18,17 +19,6 @@ struct TrainFlags {
   std::string output;
 };
 
-// Before the work rather than after it.
-absl::Status CheckOutput(const TrainFlags& flags) {
-  const std::filesystem::path folder = std::filesystem::path(flags.output).parent_path();
-  std::error_code unknown;
-  if (!folder.empty() && !std::filesystem::is_directory(folder, unknown)) {
-    return InvalidArgument("cannot write {}: there is no folder {}", flags.output, folder.string());
-  }
-  CURVEGP_RETURN_IF_ERROR(CheckNotAnInput(flags.output, {flags.training.references}));
-  return CheckNotAnInput(flags.output, flags.training.paths);
-}
-
 absl::StatusOr<Trained> TrainWithProgress(const Dataset& data, TrainOptions options) {
   const ProgressBar bar("training");
   options.progress = [&](double share) { bar.Show(share); };
@@ -36,7 +26,8 @@ absl::StatusOr<Trained> TrainWithProgress(const Dataset& data, TrainOptions opti
 }
 
 absl::Status Run(const TrainFlags& flags) {
-  CURVEGP_RETURN_IF_ERROR(CheckOutput(flags));
+  CURVEGP_RETURN_IF_ERROR(CheckReplaceable(flags.output));
+  CURVEGP_RETURN_IF_ERROR(CheckNotAnInput(flags.output, flags.training.Inputs()));
   CURVEGP_ASSIGN_OR_RETURN(const TrainingData data,
                            ReadTrainingData(flags.training, flags.training.options.covariates));
   CURVEGP_ASSIGN_OR_RETURN(const Trained trained,

@@ -1,7 +1,5 @@
 #include "curvegp/client/cli/training_flags.h"
 
-#include <filesystem>
-
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "curvegp/core/curves/preprocessing.h"
@@ -151,22 +149,18 @@ void AddFamilyOptions(CLI::App& parser, FamilyOptions& options) {
 
 }  // namespace
 
+std::vector<std::string> TrainingFlags::Inputs() const {
+  std::vector<std::string> inputs = paths;
+  inputs.push_back(references);
+  return inputs;
+}
+
 void TrainingFlags::AddTo(CLI::App& parser) {
   AddColumns(parser, *this);
   parser.option_defaults()->group("Model");
   AddModelChoices(parser, options);
   AddFamilyOptions(parser, options.family);
   parser.option_defaults()->group("Options");
-}
-
-absl::Status CheckNotAnInput(const std::string& output, const std::vector<std::string>& inputs) {
-  for (const std::string& input : inputs) {
-    std::error_code absent;
-    if (std::filesystem::equivalent(output, input, absent)) {
-      return InvalidArgument("{} is one of the inputs. Write to another file.", output);
-    }
-  }
-  return absl::OkStatus();
 }
 
 }  // namespace curvegp::cli

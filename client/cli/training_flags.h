@@ -12,11 +12,11 @@ namespace curvegp::cli {
 struct TrainingFlags : DataFlags {
   TrainOptions options;
 
+  // The data files and the table of references.
+  std::vector<std::string> Inputs() const;
+
   // Keeps a pointer to this.
   void AddTo(CLI::App& parser);
 };
-
-// InvalidArgument if writing `output` would destroy one of `inputs`.
-absl::Status CheckNotAnInput(const std::string& output, const std::vector<std::string>& inputs);
 
 }  // namespace curvegp::cli

@@ -8,62 +8,73 @@
 namespace curvegp {
 namespace {
 
-// The weights that give the derivative at offset 0. Zero if there are too few points for it.
-Vector Taps(const Vector& offsets, int derivative) {
-  const Index terms = std::min<Index>(3, offsets.size());
-  if (derivative >= terms) return Vector::Zero(offsets.size());
-  if (terms == 1) return Vector::Ones(1);
+// The coefficients of 1, t and t^2 in the taps that give the derivative at `at`. They are zero if
+// the window has too few points for that derivative.
+Eigen::Vector3d TapCoefficients(const VectorView& t, double at, int derivative) {
+  const Index terms = std::min<Index>(3, t.size());
+  if (derivative >= terms) return Eigen::Vector3d::Zero();
+  if (terms == 1) return Eigen::Vector3d::UnitX();
 
-  const double width = offsets.cwiseAbs().maxCoeff();
-  Eigen::MatrixX3d powers = Eigen::MatrixX3d::Zero(offsets.size(), 3);
-  powers.col(0).setOnes();
-  for (Index k = 1; k < terms; ++k) powers.col(k) = powers.col(k - 1).cwiseProduct(offsets) / width;
-  Eigen::Matrix3d normal = powers.transpose().lazyProduct(powers);
-  if (terms == 2) normal(2, 2) = 1;
-  const double factorial = derivative == 2 ? 2 : 1;
-  return powers.lazyProduct(normal.inverse().col(derivative)) * factorial /
-         std::pow(width, derivative);
-}
-
-// The neighbours through which each point's quadratic goes.
-std::vector<Span> Windows(const Axis& axis, Index window) {
-  std::vector<Span> windows;
-  for (const Span& segment : axis.segments()) {
-    const Index size = std::min(window, segment.size);
-    const Index end = segment.first + segment.size;
-    for (Index i = segment.first; i < end; ++i) {
-      windows.push_back({std::clamp(i - size / 2, segment.first, end - size), size});
-    }
+  // The fit is in u = (t - at) / width, where its normal equations are well conditioned.
+  const double width = std::max(at - t[0], t[t.size() - 1] - at);
+  const Eigen::ArrayXd u = (t.array() - at) / width;
+  const double sums[] = {static_cast<double>(u.size()), u.sum(), u.square().sum(), u.cube().sum(),
+                         u.square().square().sum()};
+  Eigen::Matrix3d normal = Eigen::Matrix3d::Identity();
+  for (Index i = 0; i < terms; ++i) {
+    for (Index j = 0; j < terms; ++j) normal(i, j) = sums[i + j];
   }
-  return windows;
+  const double factorial = derivative == 2 ? 2 : 1;
+  const Eigen::Vector3d c =
+      normal.inverse().col(derivative) * factorial / std::pow(width, derivative);
+  const double shift = at / width;
+  return {c[0] - shift * (c[1] - shift * c[2]), (c[1] - 2 * shift * c[2]) / width,
+          c[2] / (width * width)};
 }
 
 }  // namespace
 
 SavitzkyGolay::SavitzkyGolay(const Axis& axis, int derivative, Index window) {
-  const Vector& t = axis.coordinates();
-  const std::vector<Span> windows = Windows(axis, window);
-  for (Index top = 0; top < axis.size(); top += kRows) {
-    const Index end = std::min(top + kRows, axis.size());
-    Block& block = blocks_.emplace_back(Block{windows[top].first, {}});
-    block.taps.setZero(kRows, windows[end - 1].first + windows[end - 1].size - block.first_input);
-    for (Index i = top; i < end; ++i) {
-      const auto [first, size] = windows[i];
-      block.taps.row(i - top).segment(first - block.first_input, size) =
-          Taps(t.segment(first, size).array() - t[i], derivative);
+  const Vector& coordinates = axis.coordinates();
+  for (const Span& segment : axis.segments()) {
+    const Index size = std::min(window, segment.size);
+    const Index end = segment.first + segment.size;
+    const auto window_start = [&](Index i) {
+      return std::clamp(i - size / 2, segment.first, end - size);
+    };
+    for (Index top = segment.first; top < end; top += 2 * size) {
+      const Index bottom = std::min(top + 2 * size, end);
+      const Index first = window_start(top);
+      const Index inputs = window_start(bottom - 1) + size - first;
+      most_inputs_ = std::max(most_inputs_, inputs);
+      Block& block = blocks_.emplace_back(Block{
+          first, coordinates.segment(first, inputs).array() - coordinates[first + inputs / 2]});
+      for (Index i = top; i < bottom; ++i) {
+        const Index start = window_start(i) - first;
+        block.outputs.push_back(
+            {{start, size},
+             TapCoefficients(block.t.segment(start, size), block.t[i - first], derivative)});
+      }
     }
   }
 }
 
 Vector SavitzkyGolay::Apply(const VectorView& values) const {
-  Vector filtered(kRows * std::ssize(blocks_));
-  for (Index b = 0; b < std::ssize(blocks_); ++b) {
-    const auto& [first_input, taps] = blocks_[b];
-    Eigen::Vector<double, kRows> sums = Eigen::Vector<double, kRows>::Zero();
-    for (Index k = 0; k < taps.cols(); ++k) sums += taps.col(k) * values[first_input + k];
-    filtered.segment<kRows>(b * kRows) = sums;
+  Vector filtered(values.size());
+  Eigen::Matrix3Xd sums(3, most_inputs_ + 1);
+  sums.col(0).setZero();
+  Index next = 0;
+  for (const auto& [first_input, t, outputs] : blocks_) {
+    Eigen::Vector3d sum = Eigen::Vector3d::Zero();
+    for (Index k = 0; k < t.size(); ++k) {
+      const double x = values[first_input + k];
+      sums.col(k + 1) = sum += Eigen::Vector3d(x, t[k] * x, t[k] * t[k] * x);
+    }
+    for (const auto& [window, coefficients] : outputs) {
+      filtered[next++] =
+          coefficients.dot(sums.col(window.first + window.size) - sums.col(window.first));
+    }
   }
-  filtered.conservativeResize(values.size());
   return filtered;
 }
 

@@ -46,5 +46,7 @@ inline constexpr size_t kMinTrainingSamples = 4;
 inline constexpr size_t kMaxClasses = 100;
 // The limit on the points of all of a sample's curves together.
 inline constexpr std::ptrdiff_t kMaxModelPoints = 50'000;
+// The limit on one sample's curves and covariates together, in training and in prediction.
+inline constexpr size_t kMaxInputs = 4096;
 
 }  // namespace curvegp

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numbers>
 
 #include "boost/pending/disjoint_sets.hpp"
 #include "curvegp/core/curves/basis.h"
@@ -114,6 +115,15 @@ std::vector<Edge> Series(const Matrix& positions) {
   return Small(Connect(rows, steps), rows, 2) ? steps : std::vector<Edge>();
 }
 
+// Repeats lie at a distance of their own, the scatter between scans, which leaves few edges near a
+// `cut` above it. Chance neighbours come at every distance, and in few dimensions many are close,
+// but then the octave around the cut holds a fair share as well.
+bool LiesInGap(const Vector& lengths, double cut) {
+  const Index below = (lengths.array() <= cut / std::numbers::sqrt2).count();
+  const Index around = (lengths.array() <= cut * std::numbers::sqrt2).count() - below;
+  return kCloser * static_cast<double>(around) < static_cast<double>(below);
+}
+
 }  // namespace
 
 Groups FindRepeats(const TrainingSet& table) {
@@ -132,6 +142,7 @@ Groups FindRepeats(const TrainingSet& table) {
   // that leaves huge groups, or a few kinds of material, and the repeats are the rare short edges.
   for (const double longest :
        {kCloser * Quantile(lengths, 0.25), Quantile(lengths, 0.5) / kMuchCloser}) {
+    if (!LiesInGap(lengths, longest)) continue;
     Groups groups = Connect(rows, edges, longest);
     if (groups.size() > 1 && Small(groups, rows, std::min(kFewestSpecimens, rows / 3)))
       return groups;

@@ -113,6 +113,29 @@ Groups LabelledGroups(const Dataset& data, const RowList& sources) {
   return GroupByLabel(labels);
 }
 
+// A row that repeats an earlier one exactly, curve and value alike, carries no information, and
+// would tell the fit that there is no noise.
+void DropExactCopies(const Matrix& inputs, TrainingSet::Column& column) {
+  const auto input = [&](Index i) { return inputs.col(column.rows[i]); };
+  std::map<std::pair<double, double>, Index> first_with;
+  RowList kept;
+  for (Index i = 0; i < column.values.size(); ++i) {
+    const auto [first, fresh] =
+        first_with.try_emplace({column.values[i], input(i).squaredNorm()}, i);
+    if (fresh || input(i) != input(first->second)) kept.push_back(i);
+  }
+  if (kept.size() == column.rows.size()) return;
+
+  RowList rows;
+  for (const Index i : kept) rows.push_back(column.rows[i]);
+  column.rows = std::move(rows);
+  column.values = column.values(kept).eval();
+  if (column.transformed.size() > 0) column.transformed = column.transformed(kept).eval();
+  if (!column.responses) return;
+  column.responses->measured = column.responses->measured(Eigen::all, kept).eval();
+  column.responses->completed = column.responses->completed(Eigen::all, kept).eval();
+}
+
 }  // namespace
 
 bool HasPoints(const Sample& sample, const std::vector<std::string>& curves) {
@@ -140,16 +163,20 @@ absl::StatusOr<TrainingSet> Tabulate(const Dataset& data, const TabulateOptions&
   Groups given = data.groups.empty() ? Groups() : LabelledGroups(data, sources);
   CURVEGP_ASSIGN_OR_RETURN(Layout layout, ChooseLayout(samples, options.curves, options.covariates,
                                                        options.ranges, notes));
+  if (const size_t inputs = layout.axes().size() + layout.covariates().size();
+      inputs > kMaxInputs) {
+    return InvalidArgument("a model takes up to {} curves and covariates, not {}", kMaxInputs,
+                           inputs);
+  }
   CURVEGP_ASSIGN_OR_RETURN(CurveTable curves, ReadCurves(layout, samples, GroupLabels(given)));
   if (SpreadOfRows(curves.inputs).stddev.isZero(0))
     return InvalidArgument("the curves are all the same");
   NotePartial(curves.fit, notes);
-  TrainingSet table{std::move(layout), std::move(curves.inputs), std::move(ids),
-                    std::move(sources)};
-  table.curves = std::move(curves.fit);
+  TrainingSet set{std::move(layout), std::move(curves.inputs), std::move(ids), std::move(sources)};
+  set.curves = std::move(curves.fit);
   for (const Target& target : data.targets) {
-    CURVEGP_ASSIGN_OR_RETURN(table.targets.emplace_back(),
-                             ReadTarget(target, table, options.transform, notes));
+    CURVEGP_ASSIGN_OR_RETURN(set.targets.emplace_back(),
+                             ReadTarget(target, set, options.transform, notes));
     if (const size_t missing =
             data.samples.size() - KnownCount(target, AllRows(std::ssize(data.samples)))) {
       notes.push_back(fmt::format("{} of {} rows have no \"{}\" and are left out", missing,
@@ -157,17 +184,18 @@ absl::StatusOr<TrainingSet> Tabulate(const Dataset& data, const TabulateOptions&
     }
   }
 
-  table.labelled = !data.groups.empty();
-  table.groups = table.labelled ? std::move(given) : WithoutWholeClasses(FindRepeats(table), table);
-  if (table.groups.size() < 2) {
+  const bool labelled = !data.groups.empty();
+  set.groups = labelled ? std::move(given) : WithoutWholeClasses(FindRepeats(set), set);
+  if (set.groups.size() < 2) {
     return InvalidArgument("all rows are in one group, so none can be held out to check the fit");
   }
-  if (!table.labelled && table.groups.size() < table.ids.size()) {
+  if (!labelled && set.groups.size() < set.ids.size()) {
     notes.push_back(fmt::format(
         "some rows look like repeats of others, so the {} rows are validated as {} groups",
-        table.ids.size(), table.groups.size()));
+        set.ids.size(), set.groups.size()));
   }
-  return table;
+  for (TrainingSet::Column& column : set.targets) DropExactCopies(set.inputs, column);
+  return set;
 }
 
 }  // namespace curvegp

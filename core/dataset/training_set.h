@@ -14,6 +14,7 @@
 
 namespace curvegp {
 
+// Immutable once Tabulate has returned it.
 struct TrainingSet {
   // A curve for each of a column's rows, on the transformed scale.
   struct Responses {
@@ -25,27 +26,26 @@ struct TrainingSet {
 
   struct Column {
     std::string name;
-    // Those that have a value.
+    // The set's rows that have a value, without exact copies. The other fields follow this order.
     RowList rows;
     TargetTransform transform = {};
     // Numbers, indices into `classes`, or the means of `responses`.
     Vector values = {};
-    // Of numbers.
+    // For a number, `values` on the transformed scale.
     Vector transformed = {};
-    // Those that occur.
+    // The labels that occur.
     std::vector<std::string> classes = {};
     std::optional<Responses> responses = {};
   };
 
   Layout layout;
-  // A column of inputs for each sample that has any target. These are the table's rows.
+  // A column of inputs for each sample that has any target. These are the set's rows.
   Matrix inputs;
   std::vector<std::string> ids = {};
   // Where each row stands in the data set.
   RowList sources = {};
+  // From the labels or, without any, from FindRepeats.
   Groups groups = {};
-  // False if the groups were found rather than given.
-  bool labelled = false;
   std::vector<Column> targets = {};
   // Refers to the data set's samples.
   CurveFit curves = {};

@@ -88,12 +88,13 @@ absl::StatusOr<Weights> FitWeights(const std::vector<Sums>& parts, size_t skippe
 class LowRank : public Solver {
  public:
   LowRank(std::vector<Kernel> kernels, FeatureSource source, std::vector<Points> basis,
-          const Cholesky& cholesky, double noise_floor)
+          const Cholesky& cholesky, double noise_floor, Cancelled cancelled)
       : kernels_(std::move(kernels)),
         source_(std::move(source)),
         basis_(std::move(basis)),
         whitener_(cholesky.InverseLower()),
-        noise_floor_(noise_floor) {}
+        noise_floor_(noise_floor),
+        cancelled_(std::move(cancelled)) {}
 
   const std::vector<Points>& basis() const override { return basis_; }
 
@@ -103,6 +104,7 @@ class LowRank : public Solver {
     std::vector<Sums> parts(folds.size());
     tbb::parallel_for(size_t{0}, folds.size(),
                       [&](size_t k) { parts[k] = Sum(observations, folds[k]); });
+    CURVEGP_RETURN_IF_ERROR(CheckCancelled(cancelled_));
     CURVEGP_ASSIGN_OR_RETURN(Weights all, FitWeights(parts, parts.size()));
 
     const Index rows = observations.targets.size();
@@ -115,6 +117,7 @@ class LowRank : public Solver {
       statuses[k] = others.status();
       if (others.ok()) HoldOut(observations, folds[k], *others, false, held_out);
     });
+    CURVEGP_RETURN_IF_ERROR(CheckCancelled(cancelled_));
     for (const absl::Status& status : statuses) CURVEGP_RETURN_IF_ERROR(status);
 
     parts.clear();
@@ -159,6 +162,7 @@ class LowRank : public Solver {
     Vector group_sum = Vector::Zero(size() + 1);
     double group_precision = 0;
     for (Index first = 0; first < std::ssize(fold.rows); first += kBlockRows) {
+      if (!CheckCancelled(cancelled_).ok()) break;
       const Block block = Project(observations, fold, first);
       products.rankUpdate(
           Matrix(block.features * block.noise.cwiseSqrt().cwiseInverse().asDiagonal()));
@@ -185,6 +189,7 @@ class LowRank : public Solver {
   void HoldOut(const Observations& observations, const Fold& fold, const Weights& weights,
                bool seen, Marginals& held_out) const {
     for (Index first = 0; first < std::ssize(fold.rows); first += kBlockRows) {
+      if (!CheckCancelled(cancelled_).ok()) break;
       const Block block = Project(observations, fold, first);
       const auto features = block.features.topRows(size());
       Eigen::ArrayXd residuals =
@@ -226,13 +231,15 @@ class LowRank : public Solver {
   // L^-1.
   const PackedMatrix whitener_;
   const double noise_floor_;
+  const Cancelled cancelled_;
 };
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Solver>> LowRankSolver(std::vector<Kernel> kernels,
                                                       FeatureSource source,
-                                                      const std::vector<Index>& inducing) {
+                                                      const std::vector<Index>& inducing,
+                                                      Cancelled cancelled) {
   const std::vector<Features> features = source(inducing);
   Matrix covariance = PriorCovariance(kernels, features);
   const double variance = covariance.diagonal().mean();
@@ -241,7 +248,7 @@ absl::StatusOr<std::unique_ptr<Solver>> LowRankSolver(std::vector<Kernel> kernel
   std::vector<Points> basis;
   for (const Features& term : features) basis.emplace_back(term.values(Eigen::all, spanning.rows));
   return std::make_unique<LowRank>(std::move(kernels), std::move(source), std::move(basis),
-                                   spanning.cholesky, kNoiseFloor * variance);
+                                   spanning.cholesky, kNoiseFloor * variance, std::move(cancelled));
 }
 
 }  // namespace curvegp

@@ -71,20 +71,20 @@ absl::StatusOr<Conditioned> ConditionLatent(const Solver& solver, const Observat
 }  // namespace
 
 absl::StatusOr<Propagation> Propagate(const Solver& solver, const Vector& labels,
-                                      const Groups& groups, Cavities guess,
+                                      const Groups& groups, Cavities cavities,
                                       const PropagationOptions& options) {
   Groups alone;
   for (Index row = 0; row < labels.size(); ++row) alone.push_back({row});
   const bool grouped = groups.size() < alone.size();
 
-  Sites sites = MatchMoments(labels, guess);
+  Sites sites = MatchMoments(labels, cavities);
   double step = kFirstStep;
   double last_change = HUGE_VAL;
   for (int sweep = 1;; ++sweep) {
-    const double noise = guess.noise_variance;
+    const double noise = cavities.noise_variance;
     Observations observed{sites.pull / sites.precision, {1 / (noise * sites.precision)}, {noise}};
     CURVEGP_ASSIGN_OR_RETURN(Conditioned conditioned, ConditionLatent(solver, observed, alone));
-    guess.latent = conditioned.held_out;
+    cavities.latent = conditioned.held_out;
     const auto hold_out = [&]() -> absl::Status {
       if (!grouped) return absl::OkStatus();
       CURVEGP_ASSIGN_OR_RETURN(conditioned, ConditionLatent(solver, observed, groups));
@@ -92,16 +92,16 @@ absl::StatusOr<Propagation> Propagate(const Solver& solver, const Vector& labels
     };
     if (options.fit_noise) {
       CURVEGP_RETURN_IF_ERROR(hold_out());
-      guess.noise_variance = BestNoise(labels, conditioned.held_out);
+      cavities.noise_variance = BestNoise(labels, conditioned.held_out);
     }
 
-    const Sites next = MatchMoments(labels, guess);
+    const Sites next = MatchMoments(labels, cavities);
     const double change = Change(sites, next);
     if (change < options.tolerance || sweep >= options.most_sweeps) {
       if (!options.fit_noise) CURVEGP_RETURN_IF_ERROR(hold_out());
       return Propagation{std::move(observed),
                          std::move(conditioned.posterior),
-                         {std::move(guess.latent), noise},
+                         {std::move(cavities.latent), noise},
                          std::move(conditioned.held_out)};
     }
     // Rows that are nearly the same all answer the same surprise, and together overshoot.

@@ -11,7 +11,7 @@
 
 namespace curvegp {
 
-// What is believed of each row's f without its label, and the variance of e.
+// The distribution of each row's f without its label, and the variance of e.
 struct Cavities {
   Marginals latent;
   double noise_variance = 1;
@@ -35,9 +35,10 @@ struct Propagation {
   Marginals held_out;
 };
 
-// `labels` are 1 and -1. `guess` need only be rough. All sites are updated at once, with damping.
+// `labels` are 1 and -1. The first `cavities` need only be rough. All sites are updated at once,
+// with damping.
 absl::StatusOr<Propagation> Propagate(const Solver& solver, const Vector& labels,
-                                      const Groups& groups, Cavities guess,
+                                      const Groups& groups, Cavities cavities,
                                       const PropagationOptions& options = {});
 
 // How many standard deviations above zero each f + e lies.

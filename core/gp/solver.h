@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "curvegp/core/cancelled.h"
 #include "curvegp/core/gp/noise.h"
 #include "curvegp/core/gp/posterior.h"
 
@@ -48,9 +49,11 @@ std::unique_ptr<Solver> ExactSolver(const std::vector<Kernel>& kernels,
 using FeatureSource = std::function<std::vector<Features>(const std::vector<Index>& rows)>;
 
 // The basis is the m rows of `inducing` that the others do not span: O(n m^2) time and O(m^2)
-// memory. Groups of several rows are held out in up to ten folds.
+// memory. Groups of several rows are held out in up to ten folds. Conditioning polls `cancelled`
+// between blocks of rows.
 absl::StatusOr<std::unique_ptr<Solver>> LowRankSolver(std::vector<Kernel> kernels,
                                                       FeatureSource source,
-                                                      const std::vector<Index>& inducing);
+                                                      const std::vector<Index>& inducing,
+                                                      Cancelled cancelled = {});
 
 }  // namespace curvegp

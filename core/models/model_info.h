@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,9 +32,13 @@ struct CandidateInfo {
   std::string kernel = {};
   // Its share of the average; 0 if it was dropped.
   double weight = 0;
+  // Minus the log marginal likelihood of a regression on the rows that it was screened on,
+  // whose targets are standardised or, for classes, 1 and -1.
   double negative_log_likelihood = 0;
-  // In the target's units, or those of its score; for classes, of the choice's probability.
-  double held_out_rmse = 0;
+  // Only a finalist is cross-fitted, and so has these. The loss is in nats per row, and decides the
+  // weight. The RMSE is in the units of the target or its score or, for classes, of a probability.
+  std::optional<double> held_out_loss = {};
+  std::optional<double> held_out_rmse = {};
   // An index into TargetInfo::latents, if there are any.
   size_t latent = 0;
 };
@@ -53,16 +58,16 @@ struct HeldOutSample {
   bool suspect = false;
 };
 
-// The same for a class. Classes are indices into TargetInfo::classes.
+// A training sample of a classifier, likewise. Classes are indices into TargetInfo::classes.
 struct HeldOutLabel {
   std::string id = {};
   size_t reference = 0;
   size_t label = 0;
-  // Of `label`.
+  // The probability that was stated for `label`.
   double probability = 0;
 };
 
-// The same for a curve, at each position of TargetInfo::grid.
+// A training sample's response curve, likewise, at each position of TargetInfo::grid.
 struct HeldOutCurve {
   std::string id = {};
   // NaN where it is missing.
@@ -82,23 +87,23 @@ struct TargetInfo {
   std::string method = {};
   // The distinct samples that it was trained on.
   size_t samples = 0;
-  // Of a number, or of a curve over all its positions.
+  // The error of the stated mean, for a number or over all of a curve's positions.
   double held_out_rmse = 0;
   // The share of those references that lie inside their 95% interval.
   double held_out_coverage = 0;
-  // What each average of members predicts, for people: a choice between classes, or a curve's
+  // What each average of members predicts, for people: a split between classes, or a curve's
   // score. Empty for a number, which has one.
   std::vector<std::string> latents = {};
-  // Latent by latent, heaviest first.
+  // Latent by latent: the finalists, heaviest first, and then the rest in their screening order.
   std::vector<CandidateInfo> candidates = {};
 
-  // Of a class: the labels, the share of samples that get a wrong one, and the mean probability
+  // For classes: the labels, the share of samples that get a wrong one, and the mean probability
   // stated for the one they get.
   std::vector<std::string> classes = {};
   double held_out_error_rate = 0;
   double held_out_confidence = 0;
 
-  // Of a curve: its ascending positions, and the error at each.
+  // For a curve: its ascending positions, and the error at each.
   Grid grid = {};
   Units units = {};
   std::vector<double> held_out_rmse_along = {};

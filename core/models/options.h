@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "curvegp/core/cancelled.h"
 #include "curvegp/core/curves/common_axis.h"
 #include "curvegp/core/dataset/target_transform.h"
 
@@ -63,6 +64,11 @@ struct TrainOptions {
 
   // Called with the share of the work that is done, from one thread at a time.
   std::function<void(double)> progress = {};
+  // Once this returns true, and keeps doing so, training soon ends with Cancelled.
+  Cancelled cancelled = {};
+  // The most threads to use, which does not change the model. 0 allows one for each processor that
+  // the affinity mask and the cgroup's quota give.
+  int threads = 0;
 };
 
 }  // namespace curvegp

@@ -18,8 +18,9 @@ struct Trained {
   std::vector<std::string> notes;
 };
 
-// Fits each target independently, on all cores. Deterministic for a seed. InvalidArgument names the
-// sample, curve or option at fault. Call PrepareBlas() once beforehand.
+// Fits each target independently. The same data, options and seed give the same model.
+// InvalidArgument names the sample, curve or option at fault, and ResourceExhausted says that
+// memory ran out. Call PrepareBlas() once beforehand.
 absl::StatusOr<Trained> Train(const Dataset& data, const TrainOptions& options = {});
 
 }  // namespace curvegp

@@ -149,9 +149,15 @@ absl::StatusOr<TargetInfo> DecodeInfo(const stored::Target& target) {
   for (const stored::Candidate& tried : target.candidates()) {
     CURVEGP_RETURN_IF_ERROR(
         Require(tried.latent() < std::max<size_t>(info.latents.size(), 1), "candidate"));
-    info.candidates.push_back({tried.family(), tried.preprocessing(), tried.kernel(),
-                               tried.weight(), tried.negative_log_likelihood(),
-                               tried.held_out_rmse(), tried.latent()});
+    CandidateInfo& candidate = info.candidates.emplace_back(
+        CandidateInfo{.family = tried.family(),
+                      .preprocessing = tried.preprocessing(),
+                      .kernel = tried.kernel(),
+                      .weight = tried.weight(),
+                      .negative_log_likelihood = tried.negative_log_likelihood(),
+                      .latent = tried.latent()});
+    if (tried.has_held_out_loss()) candidate.held_out_loss = tried.held_out_loss();
+    if (tried.has_held_out_rmse()) candidate.held_out_rmse = tried.held_out_rmse();
   }
   for (const stored::HeldOutSample& sample : target.held_out()) {
     info.held_out.push_back({sample.id(), sample.reference(), sample.mean(), sample.stddev(),

@@ -166,7 +166,8 @@ void Put(const TargetInfo& info, stored::Target* to) {
     added->set_kernel(candidate.kernel);
     added->set_weight(candidate.weight);
     added->set_negative_log_likelihood(candidate.negative_log_likelihood);
-    added->set_held_out_rmse(candidate.held_out_rmse);
+    if (candidate.held_out_loss) added->set_held_out_loss(*candidate.held_out_loss);
+    if (candidate.held_out_rmse) added->set_held_out_rmse(*candidate.held_out_rmse);
     added->set_latent(candidate.latent);
   }
   for (const HeldOutSample& sample : info.held_out) {

@@ -35,6 +35,35 @@ void SyncFolder(const fs::path& folder) {
   }
 }
 
+// An open, empty file that is to be renamed to `target`.
+struct Replacement {
+  fs::path target;
+  fs::path temporary;
+  File file;
+};
+
+absl::StatusOr<Replacement> StartReplacing(const fs::path& path) {
+  std::error_code unresolved;
+  const fs::path target = fs::weakly_canonical(fs::absolute(path, unresolved), unresolved);
+  if (unresolved)
+    return InvalidArgument("cannot write {}: {}", path.string(), unresolved.message());
+  struct stat old {};
+  const bool exists = stat(target.c_str(), &old) == 0;
+  if (exists && !S_ISREG(old.st_mode)) return InvalidArgument("{} is not a file", path.string());
+  if (!fs::is_directory(target.parent_path(), unresolved)) {
+    return InvalidArgument("cannot write {}: there is no folder {}", path.string(),
+                           target.parent_path().string());
+  }
+
+  // Hidden and with another ending, so that a server that watches the folder passes over it.
+  const fs::path temporary =
+      target.parent_path() / fmt::format(".curvegp-{:08x}.tmp", std::random_device()());
+  File file(std::fopen(temporary.c_str(), "wbxe"));
+  if (!file) return SystemError("write", path);
+  if (exists) fchmod(fileno(file.get()), old.st_mode & ACCESSPERMS);
+  return Replacement{target, temporary, std::move(file)};
+}
+
 }  // namespace
 
 absl::StatusOr<std::string> ReadFile(const fs::path& path, size_t limit) {
@@ -52,21 +81,15 @@ absl::StatusOr<std::string> ReadFile(const fs::path& path, size_t limit) {
   return contents;
 }
 
-absl::Status ReplaceFile(const fs::path& path, std::string_view contents) {
-  std::error_code unresolved;
-  const fs::path target = fs::weakly_canonical(fs::absolute(path, unresolved), unresolved);
-  if (unresolved)
-    return InvalidArgument("cannot write {}: {}", path.string(), unresolved.message());
-  struct stat old {};
-  const bool exists = stat(target.c_str(), &old) == 0;
-  if (exists && !S_ISREG(old.st_mode)) return InvalidArgument("{} is not a file", path.string());
+absl::Status CheckReplaceable(const fs::path& path) {
+  CURVEGP_ASSIGN_OR_RETURN(const Replacement replacement, StartReplacing(path));
+  std::remove(replacement.temporary.c_str());
+  return absl::OkStatus();
+}
 
-  // Hidden and with another ending, so that a server that watches the folder passes over it.
-  const fs::path temporary =
-      target.parent_path() / fmt::format(".curvegp-{:08x}.tmp", std::random_device()());
-  const File file(std::fopen(temporary.c_str(), "wbxe"));
-  if (!file) return SystemError("write", path);
-  if (exists) fchmod(fileno(file.get()), old.st_mode & ACCESSPERMS);
+absl::Status ReplaceFile(const fs::path& path, std::string_view contents) {
+  CURVEGP_ASSIGN_OR_RETURN(const Replacement replacement, StartReplacing(path));
+  const auto& [target, temporary, file] = replacement;
   if (!WriteAndSync(file.get(), contents) || std::rename(temporary.c_str(), target.c_str()) != 0) {
     absl::Status failure = SystemError("write", path);
     std::remove(temporary.c_str());

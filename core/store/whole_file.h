@@ -17,4 +17,7 @@ absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path, size_t l
 // An old file's permissions are kept, and a symbolic link is followed.
 absl::Status ReplaceFile(const std::filesystem::path& path, std::string_view contents);
 
+// Fails now as ReplaceFile would later, unless the disk fills up. It leaves nothing behind.
+absl::Status CheckReplaceable(const std::filesystem::path& path);
+
 }  // namespace curvegp

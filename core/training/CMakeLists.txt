@@ -1,21 +1,22 @@
 curvegp_library(training
   SOURCES
     band.cc
-    binary_training.cc
-    candidate.cc
-    class_candidate.cc
     class_training.cc
     class_tree.cc
+    context.cc
     curve_training.cc
-    finalists.cc
+    gaussian_likelihood.cc
     imputation_variance.cc
     number_training.cc
-    plan.cc
+    pipeline.cc
     pooling.cc
-    selection.cc
-    suspects.cc
-    target_training.cc
+    probit_likelihood.cc
+    recipe.cc
+    row_weights.cc
+    screening.cc
+    search_budget.cc
+    search_space.cc
+    student_t.cc
+    task.cc
     train.cc
-    weighing.cc
-  PUBLIC curvegp::models
-  PRIVATE TBB::tbb)
+  PUBLIC curvegp::models TBB::tbb)

@@ -6,19 +6,21 @@
 #include "curvegp/core/dataset/folds.h"
 #include "curvegp/core/gp/cholesky.h"
 #include "curvegp/core/status.h"
+#include "curvegp/core/training/student_t.h"
 
 namespace curvegp {
 namespace {
 
-constexpr Index kFolds = 20;
+constexpr Index kBandFolds = 20;
 // A variance is pooled over neighbouring positions until it rests on this many values.
-constexpr double kPooled = 60;
-constexpr double kGroupsForHalfTrust = 15;
+constexpr double kPooledResiduals = 60;
+// Keeps the regression of curves on scores solvable when a fold holds most of the curves.
+constexpr double kBandRidge = 1e-3;
 constexpr Index kMostResiduals = 20'000;
-// Of the mean variance, so that a position that never varies still has a band.
+// A position that never varies still gets this share of the mean variance, so that it has a band.
 constexpr double kLeastVariance = 1e-12;
 
-// Of each row's values that are not NaN.
+// The mean square of each row's values that are not NaN.
 Vector MeanSquares(const Matrix& residuals) {
   const Vector sums = residuals.array().isNaN().select(0, residuals).rowwise().squaredNorm();
   const Vector counts = (!residuals.array().isNaN()).cast<double>().rowwise().sum();
@@ -26,7 +28,7 @@ Vector MeanSquares(const Matrix& residuals) {
   return Vector::NullaryExpr(residuals.rows(), [&](Index row) {
     double sum = sums[row];
     double count = counts[row];
-    for (Index reach = 1; count < kPooled && reach <= last; ++reach) {
+    for (Index reach = 1; count < kPooledResiduals && reach <= last; ++reach) {
       for (const Index other : {row - reach, row + reach}) {
         if (other < 0 || other > last) continue;
         sum += sums[other];
@@ -47,7 +49,6 @@ struct Expansions {
 // regression of the curves on their scores, so that is repeated without each fold.
 absl::StatusOr<Expansions> ExpandHeldOut(const Matrix& curves, const HeldOutScores& scores,
                                          const Groups& groups) {
-  constexpr double kRidge = 1e-3;
   const Vector whiten = scores.truth.cwiseAbs2().rowwise().mean().cwiseSqrt().cwiseInverse();
   const auto design = [&](const Matrix& values) {
     Matrix rows = Matrix::Ones(values.rows() + 1, values.cols());
@@ -57,11 +58,11 @@ absl::StatusOr<Expansions> ExpandHeldOut(const Matrix& curves, const HeldOutScor
   const Matrix truth = design(scores.truth);
   const Matrix guess = design(scores.mean);
   Matrix gram = truth * truth.transpose();
-  gram.diagonal().tail(whiten.size()).array() += kRidge;
+  gram.diagonal().tail(whiten.size()).array() += kBandRidge;
   const Matrix products = truth * curves.transpose();
 
   Expansions expansions{curves, curves};
-  for (const Fold& fold : MakeFolds(groups, kFolds)) {
+  for (const Fold& fold : MakeFolds(groups, kBandFolds)) {
     const Matrix own = truth(Eigen::all, fold.test);
     const Matrix own_curves = curves(Eigen::all, fold.test);
     CURVEGP_ASSIGN_OR_RETURN(const Cholesky others, Cholesky::Factor(gram - own * own.transpose()));
@@ -73,8 +74,8 @@ absl::StatusOr<Expansions> ExpandHeldOut(const Matrix& curves, const HeldOutScor
   return expansions;
 }
 
-// An even share of those that were measured, at positions that vary.
-Vector SomeOf(const Matrix& standardized, const Eigen::ArrayX<bool>& varies) {
+// An even share of the residuals that were measured, at positions that vary.
+Vector SubsampleResiduals(const Matrix& standardized, const Eigen::ArrayX<bool>& varies) {
   std::vector<double> all;
   for (Index j = 0; j < standardized.cols(); ++j) {
     for (Index i = 0; i < standardized.rows(); ++i) {
@@ -100,11 +101,12 @@ absl::StatusOr<Band> FitBand(const Matrix& measured, const Matrix& completed,
   const Matrix residuals = measured - expansions.predicted;
   const Vector ratios = MeanSquares(residuals.cwiseQuotient(variance.cwiseSqrt()));
   const double count = static_cast<double>(groups.size());
-  const double trust = count / (count + kGroupsForHalfTrust);
+  const double trust = count / (count + kGroupsForUnevenVariance);
   const Vector stretch = (trust * ratios.array() + (1 - trust) * ratios.mean()).max(kLeastVariance);
   variance = stretch.asDiagonal() * variance;
-  const Calibration calibration = Calibration::Fit(
-      SomeOf(residuals.cwiseQuotient(variance.cwiseSqrt()), varies), std::ssize(groups));
+  const Calibration calibration =
+      FitCalibration(SubsampleResiduals(residuals.cwiseQuotient(variance.cwiseSqrt()), varies),
+                     std::ssize(groups));
   return Band{truncation, stretch, calibration, std::move(expansions.predicted),
               std::move(variance)};
 }

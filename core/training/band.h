@@ -6,21 +6,21 @@
 
 namespace curvegp {
 
-// Matrices have a column per sample.
+// Each matrix has a row per score and a column per sample: the true values, and their out-of-fold
+// means and variances.
 struct HeldOutScores {
-  // A row per score: its true value, and its mean and variance without the sample's group.
   Matrix truth;
   Matrix mean;
   Matrix variance;
 };
 
 struct Band {
-  // At each position. The variance is `stretch` times the sum of `truncation` and what the scores
-  // pass on.
+  // The variance at each position is `stretch` times the sum of the `truncation` error's variance
+  // and the variance that the scores pass on.
   Vector truncation;
   Vector stretch;
   Calibration calibration;
-  // Of each training curve, without its group.
+  // A column for each training curve, as predicted without its group.
   Matrix mean;
   Matrix variance;
 };

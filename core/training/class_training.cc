@@ -1,39 +1,32 @@
-#include "curvegp/core/training/class_training.h"
-
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "curvegp/core/gp/probit.h"
 #include "curvegp/core/status.h"
-#include "curvegp/core/training/binary_training.h"
-#include "curvegp/core/training/class_candidate.h"
 #include "curvegp/core/training/class_tree.h"
 #include "curvegp/core/training/pooling.h"
+#include "curvegp/core/training/probit_likelihood.h"
+#include "curvegp/core/training/target_training.h"
 
 namespace curvegp {
 namespace {
 
-constexpr size_t kMostNamed = 6;
-constexpr size_t kFewGroups = 5;
-constexpr double kMostSearchRows = 600;
-constexpr double kFewestSearchRows = 250;
-constexpr size_t kFinalists = 4;
-// One against the rest gets a short search, and is tried while classes times rows squared, which is
-// its size, stays below this. With more rows, the tree does as well.
-constexpr Effort kBrief = {.search_rows = 400, .finalists = 1, .refit_all = false};
-constexpr size_t kBriefPreprocessings = 2;
-constexpr double kMostForEachAgainstRest = 16e6;
-// It must gain a nat for each class, and this share of the loss.
-constexpr double kSmallestShare = 0.02;
+// EP conditions a finalist several times where regression does so once.
+constexpr Index kClassFinalists = 3;
+constexpr size_t kMostClassesNamed = 6;
+// A class with fewer independent samples than this gets a note.
+constexpr size_t kRareClass = 5;
 
 std::string Listed(std::vector<std::string> names) {
-  if (names.size() > kMostNamed) {
-    names[kMostNamed - 1] = fmt::format("{} more", names.size() - kMostNamed + 1);
-    names.resize(kMostNamed);
+  if (names.size() > kMostClassesNamed) {
+    names[kMostClassesNamed - 1] = fmt::format("{} more", names.size() - kMostClassesNamed + 1);
+    names.resize(kMostClassesNamed);
   }
   return fmt::format("{}", fmt::join(names, ", "));
 }
 
-std::string NameOfChoice(const std::vector<int>& sides, const std::vector<std::string>& classes) {
+std::string NameOfSplit(const std::vector<int>& sides, const std::vector<std::string>& classes) {
   std::vector<std::string> first;
   std::vector<std::string> second;
   for (size_t c = 0; c < sides.size(); ++c) {
@@ -42,180 +35,184 @@ std::string NameOfChoice(const std::vector<int>& sides, const std::vector<std::s
   return fmt::format("{} against {}", Listed(first), Listed(second));
 }
 
-void NoteRareClasses(const Task& task, const Groups& members, const TargetInfo& info,
-                     std::vector<std::string>& notes) {
+void NoteRareClasses(const Task& all, const Groups& by_class, const TargetInfo& info,
+                     const TrainContext& context) {
   std::vector<std::string> rare;
-  for (size_t c = 0; c < members.size(); ++c) {
-    const size_t groups = RestrictGroups(task.groups, members[c]).size();
-    if (groups < kFewGroups)
+  for (size_t c = 0; c < by_class.size(); ++c) {
+    const size_t groups = RestrictGroups(all.groups, by_class[c]).size();
+    if (groups < kRareClass) {
       rare.push_back(fmt::format("\"{:.60}\" ({})", info.classes[c], groups));
+    }
   }
   if (rare.empty()) return;
-  notes.push_back(fmt::format(
+  context.notes().push_back(fmt::format(
       "\"{}\" has classes with under {} independent samples, which may seldom be predicted: {}. "
       "Check their spelling.",
-      info.name, kFewGroups, Listed(rare)));
+      info.name, kRareClass, Listed(rare)));
 }
 
-// The rows that are on either side of a choice, and the others.
-Fold Divide(const Task& all, const std::vector<int>& sides) {
-  Fold rows;
-  for (Index i = 0; i < all.targets.size(); ++i) {
-    (sides[static_cast<size_t>(all.targets[i])] != 0 ? rows.training : rows.test).push_back(i);
+struct TrainedSplit {
+  BinaryClassifier classifier;
+  // Out of fold, for every row of the target.
+  Vector margins;
+  std::vector<CandidateInfo> candidates = {};
+  std::vector<Recipe> ranking = {};
+};
+
+// The root mean square of the probability that is given to the wrong side.
+double ProbabilityRmse(const Task& task, const Vector& margins, const PlattScaling& platt) {
+  const Vector wrong = margins.binaryExpr(
+      task.targets, [&](double margin, double side) { return platt.Probability(margin, -side); });
+  return std::sqrt(wrong.cwiseAbs2().mean());
+}
+
+// The targets of `all` are classes.
+absl::StatusOr<TrainedSplit> TrainSplit(const Task& all, const std::vector<int>& sides,
+                                        const SearchSpace& space, Index finalists,
+                                        const TrainContext& context) {
+  const auto side_of = [&](double target) { return sides[static_cast<size_t>(target)]; };
+  const RowList own = RowsWhere(all.size(), [&](Index i) { return side_of(all.targets[i]) != 0; });
+  Task task = all.Subset(own);
+  for (double& target : task.targets) target = side_of(target);
+
+  TrainedSplit split{{sides}, Vector::Zero(all.size())};
+  const bool alike = (task.inputs.colwise() - task.inputs.col(0)).isZero(0);
+  if (own.size() < kMinTrainingSamples || alike) {
+    // There is nothing to learn but the log odds of the sides.
+    split.classifier.platt.offset = 2 * std::atanh(task.targets.mean());
+    return split;
   }
-  return rows;
+  const SearchBudget budget(task.size(), context.options().solver);
+  CURVEGP_ASSIGN_OR_RETURN(Ensemble ensemble,
+                           FitEnsemble(std::move(task), ProbitLikelihood(), space,
+                                       budget.WithFinalists(finalists), context));
+  const ProbitLikelihood::Calibrated fit = ProbitLikelihood::Calibrate(ensemble);
+  split.classifier = {sides, ensemble.TakeMembers(), fit.platt};
+  split.candidates = ensemble.Describe([&](const OutOfFold& predicted) {
+    return ProbabilityRmse(ensemble.task, Margins(predicted, 0), fit.platt);
+  });
+  split.ranking = ensemble.Ranking();
+
+  // The classifier never saw the rows of other classes. They go a block at a time, so that memory
+  // does not grow with their number.
+  const RowList others =
+      RowsWhere(all.size(), [&](Index i) { return side_of(all.targets[i]) == 0; });
+  tbb::parallel_for(
+      tbb::blocked_range<size_t>(0, others.size(), 128),
+      [&](const auto& range) {
+        const RowList block(others.begin() + range.begin(), others.begin() + range.end());
+        split.margins(block) = split.classifier.Predict(all.layout, all.inputs(Eigen::all, block));
+      },
+      tbb::simple_partitioner());
+  split.margins(own) = fit.margins;
+  return split;
 }
 
-Task TaskOfChoice(const Task& all, const RowList& rows, const std::vector<int>& sides) {
-  Task task = all.Only(rows);
-  for (double& target : task.targets) target = sides[static_cast<size_t>(target)];
-  return task;
-}
-
-// Of rows that the choice was not trained on.
-Vector MarginsOf(const BinaryClassifier& classifier, const Task& all, const RowList& rows) {
-  const Matrix inputs = all.inputs(Eigen::all, rows);
-  Vector margins = Vector::Zero(inputs.cols());
-  for (const Member& member : classifier.members) {
-    margins +=
-        member.weight * Margins(PredictLatent(member, all.layout, inputs), member.noise_variance);
-  }
-  return margins;
-}
-
-struct ChoiceSet {
-  std::vector<BinaryClassifier> classifiers = {};
-  // For each choice.
-  std::vector<std::vector<CandidateInfo>> candidates = {};
-  // Summed over them, on held-out rows.
-  Matrix log_scores = {};
+// Binary classifiers that together tell all classes apart.
+struct Scheme {
+  std::vector<TrainedSplit> splits;
+  // Their summed BinaryClassifier::LogScores, out of fold.
+  Matrix log_scores;
   double weight = 1;
 };
 
-// So that all the searches of a tree take a few times as long as one.
-Effort EffortInTree(size_t rows, Index all_rows) {
-  const double share = static_cast<double>(rows) / static_cast<double>(all_rows);
-  const double search_rows = std::max(kFewestSearchRows, kMostSearchRows * std::sqrt(share));
-  return {static_cast<Index>(search_rows), kFinalists, true};
-}
-
-absl::StatusOr<ChoiceSet> TrainSet(const Task& all, const std::vector<std::vector<int>>& all_sides,
-                                   const Plan& plan, bool brief,
-                                   const std::function<void(double)>& progress) {
-  ChoiceSet set{.log_scores = Matrix::Zero(std::ssize(all_sides.front()), all.targets.size())};
-  for (const std::vector<int>& sides : all_sides) {
-    const auto [own, others] = Divide(all, sides);
-    const auto report = [&](double share) {
-      progress((set.classifiers.size() + share) / all_sides.size());
-    };
-    CURVEGP_ASSIGN_OR_RETURN(
-        TrainedChoice trained,
-        TrainChoice(TaskOfChoice(all, own, sides), plan,
-                    brief ? kBrief : EffortInTree(own.size(), all.targets.size()), report));
-    set.classifiers.push_back({sides, std::move(trained.members), trained.platt});
-    set.candidates.push_back(std::move(trained.candidates));
-    Vector margins(all.targets.size());
-    margins(own) = trained.margins;
-    margins(others) = MarginsOf(set.classifiers.back(), all, others);
-    set.log_scores += set.classifiers.back().LogScores(margins);
+absl::StatusOr<Scheme> TrainScheme(const Task& all, const std::vector<std::vector<int>>& all_sides,
+                                   const SearchSpace& space, Index finalists,
+                                   const TrainContext& context) {
+  Scheme scheme{{}, Matrix::Zero(std::ssize(all_sides.front()), all.size())};
+  const double count = static_cast<double>(all_sides.size());
+  for (double done = 0; const std::vector<int>& sides : all_sides) {
+    const TrainContext step = context.Step(done / count, (done + 1) / count);
+    CURVEGP_ASSIGN_OR_RETURN(TrainedSplit split, TrainSplit(all, sides, space, finalists, step));
+    scheme.log_scores += split.classifier.LogScores(split.margins);
+    scheme.splits.push_back(std::move(split));
+    ++done;
   }
-  return set;
+  return scheme;
 }
 
-std::vector<std::vector<int>> EachAgainstRest(size_t classes) {
+std::vector<std::vector<int>> OneVersusRest(size_t classes) {
   std::vector all_sides(classes, std::vector(classes, -1));
   for (size_t c = 0; c < classes; ++c) all_sides[c][c] = 1;
   return all_sides;
 }
 
-absl::StatusOr<std::vector<ChoiceSet>> TrainSets(const Task& all, const Groups& members, Plan plan,
-                                                 const std::function<void(double)>& progress) {
-  // The link of GP-IND would be fitted to a step, and is seldom worth its refits.
-  std::erase_if(plan.follow_ups, [](const Plan::FollowUp& next) {
-    return next.family->optimism == Optimism::kSevere;
-  });
-  const double size = static_cast<double>(members.size()) * std::pow(all.targets.size(), 2);
-  const bool both = members.size() > 2 && size <= kMostForEachAgainstRest;
-  const double first = both ? 0.75 : 1;
+absl::StatusOr<std::vector<Scheme>> TrainSchemes(const Task& all, const Groups& by_class,
+                                                 SearchSpace space, const TrainContext& context) {
+  // GP-IND's link can memorise a step, which would win it a finalist's place in vain.
+  std::erase_if(space.second_round,
+                [index = *FindFamily("ind")](const auto& next) { return next.family == index; });
+  const size_t classes = by_class.size();
+  const SearchBudget budget(all.size(), context.options().solver);
+  const bool both = classes > 2 && std::cmp_less_equal(classes, budget.one_versus_rest_classes);
+  const double first_share = both ? 0.75 : 1;
 
-  std::vector<ChoiceSet> sets(1);
-  CURVEGP_ASSIGN_OR_RETURN(sets[0], TrainSet(all, ClassTree(all.inputs, members), plan, false,
-                                             [&](double share) { progress(first * share); }));
-  const Pooling pooling(all, members);
-  const double to_beat =
-      (1 - kSmallestShare) * pooling.Loss(sets[0].log_scores) - static_cast<double>(members.size());
-  if (!both || to_beat <= 0) return sets;
+  std::vector<Scheme> schemes(1);
+  CURVEGP_ASSIGN_OR_RETURN(schemes[0], TrainScheme(all, ClassTree(all.inputs, by_class), space,
+                                                   kClassFinalists, context.Step(0, first_share)));
+  // The second scheme slows every prediction, so it must gain a nat for each of its classifiers.
+  const Pooling pooling(all, by_class);
+  const double to_beat = pooling.Loss(schemes[0].log_scores) - static_cast<double>(classes);
+  if (!both || to_beat <= 0) return schemes;
 
-  std::vector<CandidateInfo> earlier;
-  for (const auto& tried : sets[0].candidates)
-    earlier.insert(earlier.end(), tried.begin(), tried.end());
-  CURVEGP_ASSIGN_OR_RETURN(ChoiceSet rest,
-                           TrainSet(all, EachAgainstRest(members.size()),
-                                    ShorterPlan(plan, earlier, kBriefPreprocessings), true,
-                                    [&](double share) { progress(std::lerp(first, 1.0, share)); }));
-  rest.weight = pooling.BestShare(sets[0].log_scores, rest.log_scores);
-  if (pooling.Loss((1 - rest.weight) * sets[0].log_scores + rest.weight * rest.log_scores) <
-      to_beat) {
-    sets[0].weight -= rest.weight;
-    sets.push_back(std::move(rest));
+  // The root has seen every row, as each of these classifiers will.
+  CURVEGP_ASSIGN_OR_RETURN(
+      Scheme rest,
+      TrainScheme(all, OneVersusRest(classes), space.NarrowedTo(schemes[0].splits.front().ranking),
+                  /*finalists=*/1, context.Step(first_share, 1)));
+  rest.weight = pooling.BestShare(schemes[0].log_scores, rest.log_scores);
+  const Matrix pooled = (1 - rest.weight) * schemes[0].log_scores + rest.weight * rest.log_scores;
+  if (pooling.Loss(pooled) < to_beat) {
+    schemes[0].weight -= rest.weight;
+    schemes.push_back(std::move(rest));
   }
-  return sets;
+  return schemes;
 }
 
-void Validate(const TrainingSet& table, const RowList& rows, const Vector& references,
-              const Matrix& probabilities, TargetInfo& info) {
-  std::vector<HeldOutLabel> labels;
-  const double share = 1 / static_cast<double>(rows.size());
-  for (Index i = 0; i < references.size(); ++i) {
-    Index best = 0;
-    const double probability = probabilities.col(i).maxCoeff(&best);
-    const HeldOutLabel& held =
-        labels.emplace_back(HeldOutLabel{table.ids[rows[i]], static_cast<size_t>(references[i]),
-                                         static_cast<size_t>(best), probability});
-    info.held_out_error_rate += held.label == held.reference ? 0 : share;
+void RecordHeldOut(const TrainingSet& set, const TrainingSet::Column& column,
+                   const Matrix& probabilities, TargetInfo& info) {
+  const RowList shown = Subsample(AllRows(column.values.size()), kMostHeldOut);
+  const double share = 1 / static_cast<double>(column.values.size());
+  for (Index i = 0; i < column.values.size(); ++i) {
+    size_t label = 0;
+    const double probability = probabilities.col(i).maxCoeff(&label);
+    const auto reference = static_cast<size_t>(column.values[i]);
+    info.held_out_error_rate += label == reference ? 0 : share;
     info.held_out_confidence += share * probability;
-  }
-  for (const Index i : Subsample(AllRows(references.size()), kMostHeldOut)) {
-    info.held_out_labels.push_back(std::move(labels[i]));
+    if (!std::ranges::binary_search(shown, i)) continue;
+    info.held_out_labels.push_back({set.ids[column.rows[i]], reference, label, probability});
   }
 }
 
 }  // namespace
 
-absl::StatusOr<TrainedTarget> TrainClasses(const TrainingSet& table,
-                                           const TrainingSet::Column& column, const Plan& plan,
-                                           const std::function<void(double)>& progress,
-                                           std::vector<std::string>& notes) {
-  const auto [entries, rows] = Distinct(table, column);
-  CURVEGP_ASSIGN_OR_RETURN(const Task all, MakeTask(table, rows, column.values(entries), plan));
-  Groups members(column.classes.size());
-  for (Index i = 0; i < all.targets.size(); ++i) {
-    members[static_cast<size_t>(all.targets[i])].push_back(i);
-  }
-  TargetInfo info{
-      .name = column.name,
-      .kind = TargetKind::kClass,
-      .transform = "none",
-      .method = fmt::format("Candidates are weighed by log loss, and probabilities "
-                            "calibrated, on {} held-out {}.",
-                            all.groups.size(), all.groups.size() < rows.size() ? "groups" : "rows"),
-      .samples = rows.size(),
-      .classes = column.classes};
-  NoteRareClasses(all, members, info, notes);
+absl::StatusOr<TrainedTarget> TrainClasses(const TrainingSet& set,
+                                           const TrainingSet::Column& column,
+                                           const SearchSpace& space, const TrainContext& context) {
+  CURVEGP_ASSIGN_OR_RETURN(const Task all, Task::Of(set, column.rows, column.values));
+  Groups by_class(column.classes.size());
+  for (Index i = 0; i < all.size(); ++i) by_class[static_cast<size_t>(all.targets[i])].push_back(i);
+  TargetInfo info{.name = column.name,
+                  .kind = TargetKind::kClass,
+                  .transform = "none",
+                  .method = DescribeMethod(all, "log loss", "probabilities"),
+                  .samples = column.rows.size(),
+                  .classes = column.classes};
+  NoteRareClasses(all, by_class, info, context);
 
-  CURVEGP_ASSIGN_OR_RETURN(std::vector<ChoiceSet> sets, TrainSets(all, members, plan, progress));
+  CURVEGP_ASSIGN_OR_RETURN(std::vector<Scheme> schemes,
+                           TrainSchemes(all, by_class, space, context));
   ClassModel model;
-  Matrix log_scores = Matrix::Zero(std::ssize(members), all.targets.size());
-  for (ChoiceSet& set : sets) {
-    for (size_t k = 0; k < set.classifiers.size(); ++k) {
-      AddCandidates(std::move(set.candidates[k]), model.classifiers.size(), info);
-      info.latents.push_back(NameOfChoice(set.classifiers[k].sides, column.classes));
-      model.classifiers.emplace_back(std::move(set.classifiers[k])).weight = set.weight;
+  Matrix log_scores = Matrix::Zero(std::ssize(by_class), all.size());
+  for (Scheme& scheme : schemes) {
+    for (TrainedSplit& split : scheme.splits) {
+      AddLatent(NameOfSplit(split.classifier.sides, column.classes), std::move(split.candidates),
+                info);
+      model.classifiers.emplace_back(std::move(split.classifier)).weight = scheme.weight;
     }
-    log_scores += set.weight * set.log_scores;
+    log_scores += scheme.weight * scheme.log_scores;
   }
-  Validate(table, rows, all.targets, Softmax(std::move(log_scores)), info);
-  progress(1);
+  RecordHeldOut(set, column, Softmax(std::move(log_scores)), info);
   return TrainedTarget{{std::move(model)}, std::move(info)};
 }
 

@@ -9,30 +9,30 @@
 namespace curvegp {
 namespace {
 
-constexpr Index kRows = 600;
-constexpr Index kComponents = 30;
-// Of the scores' mean variance.
-constexpr double kRidge = 1e-4;
+constexpr Index kTreeRows = 600;
+constexpr Index kTreeComponents = 30;
+// This share of the scores' mean variance keeps the scatter within classes invertible.
+constexpr double kTreeRidge = 1e-4;
 
 // The classes' means, where the scatter within classes is the same in all directions.
-Matrix Centroids(const Matrix& inputs, const Groups& members) {
-  const Index classes = std::ssize(members);
+Matrix Centroids(const Matrix& inputs, const Groups& by_class) {
+  const Index classes = std::ssize(by_class);
   RowList rows;
   std::vector<Span> spans;
-  for (const RowList& all : members) {
-    const RowList some = Subsample(all, kRows / classes);
+  for (const RowList& all : by_class) {
+    const RowList some = Subsample(all, kTreeRows / classes);
     spans.push_back({std::ssize(rows), std::ssize(some)});
     rows.insert(rows.end(), some.begin(), some.end());
   }
   Matrix scores = inputs(Eigen::all, rows);
   const Spread spread = SpreadOfRows(scores);
   scores = spread.InverseStddev().asDiagonal() * (scores.colwise() - spread.mean);
-  const Index limit = std::clamp<Index>((scores.cols() - classes) / 3, 2, kComponents);
+  const Index limit = std::clamp<Index>((scores.cols() - classes) / 3, 2, kTreeComponents);
   const Matrix components = PrincipalComponents(scores, Vector::Ones(scores.rows()), limit);
   if (components.cols() == 0) return Matrix::Zero(1, classes);
   scores = components.transpose() * scores;
 
-  const double ridge = kRidge * scores.squaredNorm() / static_cast<double>(scores.rows());
+  const double ridge = kTreeRidge * scores.squaredNorm() / static_cast<double>(scores.rows());
   Matrix centroids(scores.rows(), classes);
   for (Index c = 0; c < classes; ++c) {
     auto own = scores.middleCols(spans[c].first, spans[c].size);
@@ -52,7 +52,7 @@ struct Cluster {
   double size() const { return static_cast<double>(classes.size()); }
 };
 
-// Ward's, which keeps the tree shallow, and so its choices small.
+// Ward's criterion keeps the tree shallow, so that most classifiers have few rows.
 double Distance(const Cluster& a, const Cluster& b) {
   return (a.centroid - b.centroid).squaredNorm() * a.size() * b.size() / (a.size() + b.size());
 }
@@ -71,9 +71,9 @@ std::pair<size_t, size_t> Closest(const std::vector<Cluster>& clusters) {
 
 }  // namespace
 
-std::vector<std::vector<int>> ClassTree(const Matrix& inputs, const Groups& members) {
-  if (members.size() == 2) return {{1, -1}};
-  const Matrix centroids = Centroids(inputs, members);
+std::vector<std::vector<int>> ClassTree(const Matrix& inputs, const Groups& by_class) {
+  if (by_class.size() == 2) return {{1, -1}};
+  const Matrix centroids = Centroids(inputs, by_class);
   std::vector<Cluster> clusters;
   for (Index c = 0; c < centroids.cols(); ++c) clusters.push_back({{c}, centroids.col(c)});
 
@@ -82,7 +82,7 @@ std::vector<std::vector<int>> ClassTree(const Matrix& inputs, const Groups& memb
     const auto [a, b] = Closest(clusters);
     Cluster& first = clusters[a];
     const Cluster& second = clusters[b];
-    std::vector<int>& sides = tree.emplace_back(members.size(), 0);
+    std::vector<int>& sides = tree.emplace_back(by_class.size(), 0);
     for (const Index c : first.classes) sides[c] = 1;
     for (const Index c : second.classes) sides[c] = -1;
     first.centroid +=

@@ -6,9 +6,9 @@
 
 namespace curvegp {
 
-// The BinaryClassifier::sides of a tree over the classes, root first. `members` lists the columns
+// The BinaryClassifier::sides of a tree over the classes, root first. `by_class` lists the columns
 // of `inputs` in each class, and no class is empty. Classes whose curves are most alike, for how
 // much they vary within a class, are parted last.
-std::vector<std::vector<int>> ClassTree(const Matrix& inputs, const Groups& members);
+std::vector<std::vector<int>> ClassTree(const Matrix& inputs, const Groups& by_class);
 
 }  // namespace curvegp

@@ -1,5 +1,3 @@
-#include "curvegp/core/training/curve_training.h"
-
 #include <algorithm>
 #include <cmath>
 
@@ -15,15 +13,13 @@ namespace {
 constexpr Index kMostScores = 24;
 constexpr Index kCurvesForComponents = 2000;
 // A score is kept if it takes this share off the curves' held-out squared error,
-constexpr double kSmallestGain = 0.005;
+constexpr double kSmallestScoreGain = 0.005;
 // and more of its own variance than the best of many candidates would by chance, per group.
-constexpr double kChance = 4;
+constexpr double kChanceGain = 4;
 // The search ends at this many scores in a row that are not kept.
-constexpr int kPatience = 3;
-// After the first few, or with less than this share of the error, a score gets a shorter search.
+constexpr int kMostScoresMissed = 3;
+// Scores after these get a brief search, among the preprocessings that suited the first.
 constexpr Index kMajorScores = 2;
-constexpr double kMinor = 0.1;
-constexpr size_t kMinorPreprocessings = 3;
 constexpr Index kExampleCurves = 4;
 
 struct Expansion {
@@ -31,7 +27,7 @@ struct Expansion {
   Matrix components;
   // A row per component and a column per curve.
   Matrix scores;
-  // Of the curves about their mean, averaged along the axis.
+  // The curves' variance about their mean, averaged along the axis.
   double variance;
 };
 
@@ -50,29 +46,30 @@ Expansion Expand(const Matrix& curves, const Axis& axis) {
 struct KeptScores {
   RowList components;
   std::vector<NumberModel> models;
-  std::vector<Marginals> held_out;
+  std::vector<OutOfFold> held_out;
 };
 
-absl::StatusOr<KeptScores> TrainScores(const TrainingSet& table, const RowList& rows,
-                                       const Expansion& expansion, const Plan& plan,
-                                       const std::function<void(double)>& progress,
-                                       TargetInfo& info, std::vector<std::string>& notes) {
-  const double groups = static_cast<double>(RestrictGroups(table.groups, rows).size());
+absl::StatusOr<KeptScores> TrainScores(const TrainingSet& set, const RowList& rows,
+                                       const Expansion& expansion, const SearchSpace& space,
+                                       const TrainContext& context, TargetInfo& info) {
+  const double groups = static_cast<double>(RestrictGroups(set.groups, rows).size());
+  const SearchBudget budget(std::ssize(rows), context.options().solver);
+  SearchSpace narrowed = space;
   KeptScores kept;
   double error = expansion.variance;
-  for (Index k = 0, misses = 0; k < expansion.scores.rows() && misses < kPatience; ++k) {
+  for (Index k = 0, misses = 0; k < expansion.scores.rows() && misses < kMostScoresMissed; ++k) {
     const Vector values = expansion.scores.row(k);
     const double variance = values.cwiseAbs2().mean();
-    if (k > 0 && variance < kSmallestGain * error) break;
-    const bool minor = k >= kMajorScores || (k > 0 && variance < kMinor * error);
-    // How many there will be is not known, so each takes a share of what is left.
-    const auto report = [&](double share) { progress(1 - std::pow(0.7, k + share)); };
+    if (k > 0 && variance < kSmallestScoreGain * error) break;
+    const bool major = k < kMajorScores;
+    // How many scores there will be is not known, so each takes a share of what is left.
+    const TrainContext step = context.Step(1 - std::pow(0.7, k), 1 - std::pow(0.7, k + 1));
     CURVEGP_ASSIGN_OR_RETURN(
         TrainedNumber score,
-        FitNumber(table, {.name = info.name, .rows = rows, .values = values, .transformed = values},
-                  minor ? ShorterPlan(plan, info.candidates, kMinorPreprocessings) : plan, report));
+        FitNumber(set, {.name = info.name, .rows = rows, .values = values, .transformed = values},
+                  major ? space : narrowed, major ? budget : budget.WithFinalists(1), step));
     const double gain = variance - std::pow(score.info.held_out_rmse, 2);
-    if (k > 0 && (gain < kSmallestGain * error || gain < kChance / groups * variance)) {
+    if (k > 0 && (gain < kSmallestScoreGain * error || gain < kChanceGain / groups * variance)) {
       ++misses;
       continue;
     }
@@ -80,13 +77,13 @@ absl::StatusOr<KeptScores> TrainScores(const TrainingSet& table, const RowList& 
     error -= std::max(gain, 0.0);
     if (k == 0) {
       info.method = score.info.method;
-      NoteSuspects(score.info, notes);
+      NoteSuspects(score.info, context);
+      narrowed = space.NarrowedTo(score.ranking);
     }
-    AddCandidates(std::move(score.info.candidates), info.latents.size(), info);
-    info.latents.push_back(fmt::format("score {}", k + 1));
+    AddLatent(fmt::format("score {}", k + 1), std::move(score.info.candidates), info);
     kept.components.push_back(k);
     kept.models.push_back(std::move(score.model));
-    kept.held_out.push_back(std::move(score.held_out));
+    kept.held_out.push_back(std::move(score.out_of_fold));
   }
   return kept;
 }
@@ -119,8 +116,8 @@ HeldOutCurve HeldOut(const OutputCalibration& output, const Matrix& measured, co
   return curve;
 }
 
-void Validate(const TrainingSet& table, const RowList& rows, const OutputCalibration& output,
-              const Matrix& measured, const Band& band, TargetInfo& info) {
+void RecordHeldOut(const TrainingSet& set, const RowList& rows, const OutputCalibration& output,
+                   const Matrix& measured, const Band& band, TargetInfo& info) {
   Matrix squares = Matrix::Zero(measured.rows(), measured.cols());
   double inside = 0;
   for (Index j = 0; j < measured.cols(); ++j) {
@@ -142,35 +139,31 @@ void Validate(const TrainingSet& table, const RowList& rows, const OutputCalibra
   std::ranges::stable_sort(order, {}, [&](Index j) { return errors[j]; });
   for (const Index rank : EvenlySpaced(measured.cols(), kExampleCurves)) {
     info.held_out_curves.push_back(HeldOut(output, measured, band, order[rank]));
-    info.held_out_curves.back().id = table.ids[rows[order[rank]]];
+    info.held_out_curves.back().id = set.ids[rows[order[rank]]];
   }
 }
 
 }  // namespace
 
-absl::StatusOr<TrainedTarget> TrainCurve(const TrainingSet& table,
-                                         const TrainingSet::Column& column,
-                                         const TrainingSet::Responses& responses, const Plan& plan,
-                                         const std::function<void(double)>& progress,
-                                         std::vector<std::string>& notes) {
-  const auto [entries, rows] = Distinct(table, column);
-  const Matrix measured = responses.measured(Eigen::all, entries);
-  const Matrix completed = responses.completed(Eigen::all, entries);
-  const Expansion expansion = Expand(completed, responses.axis);
+absl::StatusOr<TrainedTarget> TrainCurve(const TrainingSet& set, const TrainingSet::Column& column,
+                                         const SearchSpace& space, const TrainContext& context) {
+  const RowList& rows = column.rows;
+  const auto& [axis, measured, completed] = *column.responses;
+  const Expansion expansion = Expand(completed, axis);
   if (expansion.scores.rows() == 0) return InvalidArgument("its curves are nearly all the same");
   TargetInfo info{.name = column.name,
                   .kind = TargetKind::kCurve,
                   .transform = std::string(column.transform.name()),
                   .samples = rows.size(),
-                  .grid = responses.axis.definition().used,
-                  .units = responses.axis.definition().units};
+                  .grid = axis.definition().used,
+                  .units = axis.definition().units};
   CURVEGP_ASSIGN_OR_RETURN(KeptScores kept,
-                           TrainScores(table, rows, expansion, plan, progress, info, notes));
+                           TrainScores(set, rows, expansion, space, context, info));
 
   const Matrix components = expansion.components(Eigen::all, kept.components);
   CURVEGP_ASSIGN_OR_RETURN(const Band band,
                            FitBand(measured, completed, components, InOwnUnits(kept, expansion),
-                                   RestrictGroups(table.groups, rows)));
+                                   RestrictGroups(set.groups, rows)));
   Vector noise = band.truncation;
   for (Index k = 0; const NumberModel& score : kept.models) {
     noise += VarianceScale(score) * score.NoiseVariance() * components.col(k++).cwiseAbs2();
@@ -181,8 +174,7 @@ absl::StatusOr<TrainedTarget> TrainCurve(const TrainingSet& table,
                    .scores = std::move(kept.models),
                    .stretch = band.stretch,
                    .noise_variance = band.stretch.cwiseProduct(noise)};
-  Validate(table, rows, model.output, measured, band, info);
-  progress(1);
+  RecordHeldOut(set, rows, model.output, measured, band, info);
   return TrainedTarget{{std::move(model)}, std::move(info)};
 }
 

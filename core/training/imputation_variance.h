@@ -2,18 +2,18 @@
 #pragma once
 
 #include "absl/status/statusor.h"
-#include "curvegp/core/dataset/curve_table.h"
-#include "curvegp/core/training/candidate.h"
-#include "curvegp/core/training/plan.h"
+#include "curvegp/core/training/search_budget.h"
+#include "curvegp/core/training/search_space.h"
 
 namespace curvegp {
 
-// For each of the task's rows, which are `rows` of `curves`: the variance of a first model's
-// prediction over the row's imputations. Empty if every row is complete.
+// For each row of `task`, which are `rows` of `curves`: the variance of a pilot model's prediction
+// over the row's imputations, or 0 if the row is complete.
 //
-// As Noise::known, it makes vague rows count less, and stays out of the fitted noise. A new partial
-// sample adds its own, so the doubt is counted once.
-absl::StatusOr<Vector> ImputationVariance(const Task& task, const Plan& plan,
-                                          const CurveFit& curves, const RowList& rows);
+// As known noise, it makes sparse rows count less and stays out of the fitted noise. A new partial
+// sample adds its own at prediction, so the uncertainty is counted once.
+absl::StatusOr<Vector> ImputationVariance(const Task& task, const CurveFit& curves,
+                                          const RowList& rows, const SearchSpace& space,
+                                          const SearchBudget& budget, const TrainContext& context);
 
 }  // namespace curvegp

@@ -1,5 +1,7 @@
+// What the training of a curve's scores shares with that of a number.
 #pragma once
 
+#include "curvegp/core/training/search_budget.h"
 #include "curvegp/core/training/target_training.h"
 
 namespace curvegp {
@@ -7,22 +9,17 @@ namespace curvegp {
 struct TrainedNumber {
   NumberModel model;
   TargetInfo info;
-  // Of each of the column's rows, on the members' scale and with noise.
-  Marginals held_out;
+  // For each of the column's rows, on the members' scale.
+  OutOfFold out_of_fold;
+  // The recipes that were tried, best first.
+  std::vector<Recipe> ranking;
 };
 
-// Selects the members, conditions them, and calibrates their average on held-out rows.
-absl::StatusOr<TrainedNumber> FitNumber(const TrainingSet& table, const TrainingSet::Column& column,
-                                        const Plan& plan,
-                                        const std::function<void(double)>& progress);
+absl::StatusOr<TrainedNumber> FitNumber(const TrainingSet& set, const TrainingSet::Column& column,
+                                        const SearchSpace& space, const SearchBudget& budget,
+                                        const TrainContext& context);
 
-// Names the rows that FitNumber doubted, if there are any.
-void NoteSuspects(const TargetInfo& info, std::vector<std::string>& notes);
-
-// Both, on the column's distinct rows.
-absl::StatusOr<TrainedTarget> TrainNumber(const TrainingSet& table,
-                                          const TrainingSet::Column& column, const Plan& plan,
-                                          const std::function<void(double)>& progress,
-                                          std::vector<std::string>& notes);
+// Leaves a note that names the suspect rows of `info`, if there are any.
+void NoteSuspects(const TargetInfo& info, const TrainContext& context);
 
 }  // namespace curvegp

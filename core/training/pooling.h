@@ -1,7 +1,7 @@
 // Pooling two classifiers of the same rows, as a weighted geometric mean of their probabilities.
 #pragma once
 
-#include "curvegp/core/training/candidate.h"
+#include "curvegp/core/training/task.h"
 
 namespace curvegp {
 
@@ -9,10 +9,10 @@ namespace curvegp {
 // are classes.
 class Pooling {
  public:
-  // `members` lists the rows of each class.
-  Pooling(const Task& task, const Groups& members);
+  // `by_class` lists the rows of each class.
+  Pooling(const Task& task, const Groups& by_class);
 
-  // Of the labels, in nats, with each group counting as one row.
+  // The log loss of the labels, in nats, with each group counting as one row.
   double Loss(const Matrix& log_scores) const;
 
   // The weight of `second`, between 0 and 1, when `first` has the rest.
@@ -20,7 +20,7 @@ class Pooling {
 
  private:
   const Task& task_;
-  // Those whose class is still seen while their group is held out.
+  // The rows whose class is still seen while their group is held out.
   RowList checkable_;
 };
 

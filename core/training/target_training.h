@@ -1,15 +1,14 @@
-// What the training of every kind of target shares.
+// Training one target. Each kind turns its column into tasks for the pipeline, and the calibrated
+// results into a TargetModel.
 #pragma once
 
-#include <functional>
-#include <string>
 #include <vector>
 
+#include "absl/status/statusor.h"
 #include "curvegp/core/dataset/training_set.h"
 #include "curvegp/core/models/model_info.h"
 #include "curvegp/core/models/targets/target_model.h"
-#include "curvegp/core/training/candidate.h"
-#include "curvegp/core/training/plan.h"
+#include "curvegp/core/training/search_space.h"
 
 namespace curvegp {
 
@@ -18,29 +17,31 @@ struct TrainedTarget {
   TargetInfo info;
 };
 
-// The held-out samples that a model keeps, so that it stops growing with the data.
+// A model keeps at most this many held-out samples, so that it stops growing with the data.
 inline constexpr Index kMostHeldOut = 3000;
 
-// The same samples twice: as places in a column, and as rows of its table.
-struct ColumnPart {
-  RowList entries;
-  RowList rows;
-};
+absl::StatusOr<TrainedTarget> TrainNumber(const TrainingSet& set, const TrainingSet::Column& column,
+                                          const SearchSpace& space, const TrainContext& context);
 
-// Those that do not repeat an earlier one exactly, curve and value alike. Such a copy carries no
-// information, and would tell the fit that there is no noise.
-ColumnPart Distinct(const TrainingSet& table, const TrainingSet::Column& column);
+// Trains a tree of binary classifiers, in which classes that are hard to tell apart get
+// hyperparameters of their own. Where all classes overlap, a tree's first splits are between
+// mixtures and its last see few rows. So each class is also set against the rest, and those
+// classifiers are kept if held-out rows gain by them.
+absl::StatusOr<TrainedTarget> TrainClasses(const TrainingSet& set,
+                                           const TrainingSet::Column& column,
+                                           const SearchSpace& space, const TrainContext& context);
 
-// InvalidArgument if `rows` are all of one group, or too many for the solver.
-absl::StatusOr<Task> MakeTask(const TrainingSet& table, const RowList& rows, Vector targets,
-                              const Plan& plan);
+// Predicts the principal component scores of the column's responses one by one, for as long as
+// that lowers the held-out error, and fits a band to what is left.
+absl::StatusOr<TrainedTarget> TrainCurve(const TrainingSet& set, const TrainingSet::Column& column,
+                                         const SearchSpace& space, const TrainContext& context);
 
-// The scout alone, with the few preprocessings that had most weight `earlier`.
-Plan ShorterPlan(const Plan& plan, const std::vector<CandidateInfo>& earlier,
-                 size_t preprocessings);
-
-CandidateInfo Describe(const Candidate& candidate, double held_out_rmse);
-
-void AddCandidates(std::vector<CandidateInfo> candidates, size_t latent, TargetInfo& info);
+// Adds a binary classifier's or a score's name and candidates to `info`.
+inline void AddLatent(std::string name, std::vector<CandidateInfo> candidates, TargetInfo& info) {
+  for (CandidateInfo& candidate : candidates) {
+    info.candidates.emplace_back(std::move(candidate)).latent = info.latents.size();
+  }
+  info.latents.push_back(std::move(name));
+}
 
 }  // namespace curvegp

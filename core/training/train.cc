@@ -2,14 +2,9 @@
 
 #include <algorithm>
 
-#include "curvegp/core/dataset/folds.h"
-#include "curvegp/core/dataset/training_set.h"
 #include "curvegp/core/models/model_parts.h"
 #include "curvegp/core/status.h"
-#include "curvegp/core/training/class_training.h"
-#include "curvegp/core/training/curve_training.h"
-#include "curvegp/core/training/number_training.h"
-#include "curvegp/core/training/plan.h"
+#include "curvegp/core/training/target_training.h"
 #include "curvegp/core/version.h"
 
 namespace curvegp {
@@ -17,55 +12,64 @@ namespace {
 
 constexpr Index kExamples = 12;
 
-// From the lowest value of the first target to the highest.
-Matrix Examples(const TrainingSet& table) {
-  const TrainingSet::Column& target = table.targets.front();
+// A few samples' inputs, from the lowest value of the first target to the highest.
+Matrix Examples(const TrainingSet& set) {
+  const TrainingSet::Column& target = set.targets.front();
   RowList order = AllRows(target.values.size());
   std::ranges::stable_sort(order, {}, [&](Index i) { return target.values[i]; });
   RowList rows;
   for (const Index i : Subsample(order, kExamples)) rows.push_back(target.rows[i]);
-  return table.inputs(Eigen::all, rows);
+  return set.inputs(Eigen::all, rows);
 }
 
-absl::StatusOr<TrainedTarget> TrainTarget(const TrainingSet& table,
-                                          const TrainingSet::Column& column, const Plan& plan,
-                                          const std::function<void(double)>& progress,
-                                          std::vector<std::string>& notes) {
-  if (column.responses) return TrainCurve(table, column, *column.responses, plan, progress, notes);
-  return (column.classes.empty() ? TrainNumber : TrainClasses)(table, column, plan, progress,
-                                                               notes);
+absl::StatusOr<TrainedTarget> TrainTarget(const TrainingSet& set, const TrainingSet::Column& column,
+                                          const SearchSpace& space, const TrainContext& context) {
+  if (context.options().solver == SolverKind::kExact && column.values.size() > kMaxExactSamples) {
+    return InvalidArgument(
+        "the exact solver takes up to {} samples, not {}. Leave the solver on auto.",
+        kMaxExactSamples, column.values.size());
+  }
+  if (column.responses) return TrainCurve(set, column, space, context);
+  return (column.classes.empty() ? TrainNumber : TrainClasses)(set, column, space, context);
+}
+
+absl::StatusOr<Model> TrainModel(const Dataset& data, const TrainContext& context) {
+  const TrainOptions& options = context.options();
+  CURVEGP_ASSIGN_OR_RETURN(
+      const TrainingSet set,
+      Tabulate(data, {options.curves, options.covariates, options.ranges, options.transform},
+               context.notes()));
+  CURVEGP_RETURN_IF_ERROR(CheckCancelled(options.cancelled));
+  CURVEGP_ASSIGN_OR_RETURN(const SearchSpace space, SearchSpace::For(set.layout, options));
+
+  ModelParts parts{.layout = set.layout,
+                   .examples = Examples(set),
+                   .distribution = set.curves.distribution,
+                   .novelty = NoveltyDetector::Fit(set.layout, set.curves.distribution, set.inputs,
+                                                   set.curves.smoothing_residuals, set.groups),
+                   .targets = {},
+                   .info = {.software_version = std::string(Version()), .seed = options.seed}};
+  const double targets = static_cast<double>(set.targets.size());
+  for (const TrainingSet::Column& column : set.targets) {
+    const double done = static_cast<double>(parts.targets.size());
+    absl::StatusOr<TrainedTarget> target =
+        TrainTarget(set, column, space, context.Step(done / targets, (done + 1) / targets));
+    if (!target.ok()) return Within(fmt::format("target \"{}\"", column.name), target.status());
+    parts.targets.push_back(std::move(target->model));
+    parts.info.targets.push_back(std::move(target->info));
+  }
+  return Assemble(std::move(parts));
 }
 
 }  // namespace
 
 absl::StatusOr<Trained> Train(const Dataset& data, const TrainOptions& options) {
-  std::vector<std::string> notes;
-  CURVEGP_ASSIGN_OR_RETURN(
-      const TrainingSet table,
-      Tabulate(data, {options.curves, options.covariates, options.ranges, options.transform},
-               notes));
-  CURVEGP_ASSIGN_OR_RETURN(const Plan plan, MakePlan(table.layout, options));
-
-  ModelParts parts{
-      .layout = table.layout,
-      .examples = Examples(table),
-      .distribution = table.curves.distribution,
-      .novelty = NoveltyDetector::Fit(table.layout, table.curves.distribution, table.inputs,
-                                      table.curves.smoothing_residuals, table.groups),
-      .targets = {},
-      .info = {.software_version = std::string(Version()), .seed = options.seed}};
-  const double targets = static_cast<double>(table.targets.size());
-  for (const TrainingSet::Column& column : table.targets) {
-    const double done = static_cast<double>(parts.targets.size());
-    const auto progress = [&](double share) {
-      if (options.progress) options.progress((done + share) / targets);
-    };
-    absl::StatusOr<TrainedTarget> target = TrainTarget(table, column, plan, progress, notes);
-    if (!target.ok()) return Within(fmt::format("target \"{}\"", column.name), target.status());
-    parts.targets.push_back(std::move(target->model));
-    parts.info.targets.push_back(std::move(target->info));
-  }
-  return Trained{Assemble(std::move(parts)), std::move(notes)};
+  absl::StatusOr<Model> model;
+  const auto train = [&](const TrainContext& context) {
+    return (model = TrainModel(data, context)).status();
+  };
+  CURVEGP_ASSIGN_OR_RETURN(std::vector<std::string> notes, TrainContext::Run(options, train));
+  return Trained{*std::move(model), std::move(notes)};
 }
 
 }  // namespace curvegp

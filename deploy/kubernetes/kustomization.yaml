@@ -11,4 +11,4 @@ images:
   # Point this at the registry to which you pushed the image.
   - name: curvegp
     newName: curvegp
-    newTag: 0.1.0
+    newTag: 0.2.0

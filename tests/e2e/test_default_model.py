@@ -7,7 +7,6 @@ against. The bounds on real data are the errors of tuned peers on the same folds
 import csv
 import json
 
-
 import numpy as np
 import pytest
 

@@ -42,7 +42,10 @@ def test_inspect_says_what_was_read_and_chosen(curvegp, table, tmp_path):
         assert target["transform"] == "logit"
         assert sum(tried["weight"] for tried in target["candidates"]) == pytest.approx(1)
         assert len({tried["family"] for tried in target["candidates"]}) > 1
-    assert "weighed by marginal likelihood" in curvegp("inspect", path).stdout
+        for tried in target["candidates"]:
+            assert (tried["held_out_loss"] is None) == (tried["held_out_rmse"] is None)
+            assert tried["weight"] == 0 or tried["held_out_loss"] is not None
+    assert "40 rows that cross-fitting held out" in curvegp("inspect", path).stdout
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """cmake --install, and another project that finds it. The scripts beside this go further."""
 
+import re
 import shutil
 
 import pytest
@@ -34,6 +35,17 @@ def test_another_project_trains_with_the_core_and_asks_with_the_client(configure
     with programs.listening(prefix / "bin/curvegp-server", "--models", tmp_path) as server:
         answer = programs.run(tmp_path / "ask", server.address, "fat", stdin=values)
     assert answer.stdout.startswith(f"fat = {predicted},")
+
+
+def test_installs_the_documented_headers_with_all_that_they_include_and_no_internals(prefix):
+    core = prefix / "include/curvegp/core"
+    headers = {str(path.relative_to(core)) for path in core.rglob("*.h")}
+    documented = {"models/train.h", "models/model.h", "store/model_file.h", "gp/blas.h", "status.h"}
+    assert headers >= documented | {"arc/arc_length.h", "coupled/kriging.h"}
+    for header in headers:
+        included = re.findall(r'#include "curvegp/core/(.*)"', (core / header).read_text())
+        assert set(included) <= headers
+    assert not [name for name in headers if name.startswith(("training/", "models/families/"))]
 
 
 def test_the_client_alone_needs_neither_eigen_nor_blas(configure, tmp_path):

@@ -10,6 +10,14 @@
 #include "curvegp/core/status.h"
 #include "nlohmann/json.hpp"
 
+template <>
+struct nlohmann::adl_serializer<std::optional<double>> {
+  static void to_json(json& to, std::optional<double> value) { to = value ? json(*value) : json(); }
+  static void from_json(const json& from, std::optional<double>& value) {
+    value = from.is_null() ? std::nullopt : std::optional(from.get<double>());
+  }
+};
+
 namespace curvegp {
 
 void to_json(nlohmann::json& json, const Grid& grid) {

@@ -7,7 +7,7 @@
 namespace curvegp {
 namespace {
 
-// Of a standardised target's variance.
+// A search restarts if its noise takes more than this share of the standardised target's variance.
 constexpr double kMostlyNoise = 0.5;
 constexpr int kRestartsFromNoise = 2;
 
@@ -53,19 +53,23 @@ absl::StatusOr<Minimum> Maximize(const Evidence& evidence, const SearchProblem& 
   if (!problem.options.hyperpriors) {
     for (Parameter& parameter : parameters) parameter.prior_stddev = Parameter().prior_stddev;
   }
-  // A twentieth of a nat is far below what any data can tell apart.
-  SearchOptions search{.seed = problem.seed, .max_evaluations = 60, .tolerance = 0.05};
+  const auto objective = [&](const Vector& point, Vector& gradient) -> absl::StatusOr<double> {
+    CURVEGP_RETURN_IF_ERROR(CheckCancelled(problem.cancelled));
+    return evidence(point, gradient);
+  };
+  // A tenth of a nat is far below what any data can tell apart.
+  SearchOptions search{.seed = problem.seed, .max_evaluations = 60, .tolerance = 0.1};
   if (start.size() == std::ssize(parameters)) {
     search.starts = {start};
-    return Minimize(std::cref(evidence), parameters, search);
+    return Minimize(objective, parameters, search);
   }
   search.restarts = problem.options.restarts;
-  CURVEGP_ASSIGN_OR_RETURN(const Minimum first, Minimize(std::cref(evidence), parameters, search));
+  CURVEGP_ASSIGN_OR_RETURN(const Minimum first, Minimize(objective, parameters, search));
   if (search.restarts > 0 || evidence.At(first.point).noise.total() < kMostlyNoise) return first;
   // Calling it all noise is the one local optimum that a good start falls into.
   search.starts = {first.point};
   search.restarts = kRestartsFromNoise;
-  return Minimize(std::cref(evidence), parameters, search);
+  return Minimize(objective, parameters, search);
 }
 
 KernelExpression LinearKernel() { return {{{.kind = KernelKind::kLinear}}}; }

@@ -19,9 +19,8 @@ namespace curvegp {
 // What a family's hyperparameters are fitted to.
 struct SearchProblem {
   const Layout& layout;
-  // Preprocessed, one sample per column.
+  // The inputs are preprocessed, with one sample per column, and the targets standardised.
   Matrix inputs;
-  // Standardised.
   Vector targets;
   Noise noise;
   const FamilyOptions& options;
@@ -30,6 +29,7 @@ struct SearchProblem {
   uint64_t seed;
   // The Prior::point of an earlier fit to the same inputs, to go on from.
   Vector start = {};
+  Cancelled cancelled = {};
 };
 
 // A Gaussian process with nothing left to fit, before it is conditioned on the training rows.
@@ -43,28 +43,16 @@ struct Prior {
   NoiseVariances noise;
   // Where the search ended; may be empty.
   Vector point = {};
-  // The rows that the low-rank solver is offered. Empty leaves the choice to MakeSolver.
-  std::vector<Index> inducing = {};
-};
-
-// How much closed-form leave-out residuals flatter a family, having been fitted to the same rows.
-enum class Optimism {
-  kNone,
-  // Its intervals need real refits.
-  kMild,
-  // So does any comparison with another family: its prior mean has seen the targets.
-  kSevere,
 };
 
 struct Family {
   std::string_view name;
   std::string_view summary;
-  // Its own kernel.
+  // The kernel that it uses unless the user gives another.
   std::string_view kernel;
   absl::StatusOr<Prior> (*fit)(const SearchProblem& problem);
   // Adds what there is to draw, in standardised units. May be null.
   void (*explain)(const Layout& layout, const Member& member, MemberExplanation& out) = nullptr;
-  Optimism optimism = Optimism::kNone;
   // Subtracting the mean curve changes the model, so training tries it both ways.
   bool depends_on_centering = false;
 };
@@ -81,7 +69,8 @@ struct TrainableTerm {
 // The one search behind every family: maximises the evidence for a sum of terms.
 absl::StatusOr<Prior> FitTerms(std::vector<TrainableTerm> terms, const SearchProblem& problem);
 
-// Its core, for a family that fits more than once. Starts from `start` unless that is empty.
+// The search alone, for a family that fits more than once. It begins at `start` if that has the
+// right size, and else at the parameters' own starts.
 absl::StatusOr<Minimum> Maximize(const Evidence& evidence, const SearchProblem& problem,
                                  const Vector& start = {});
 

@@ -206,7 +206,6 @@ extern const Family kIndexFamily = {
     .summary = "GP-IND: a link function of the curve's integral against beta(t)",
     .kernel = "se",
     .fit = Fit,
-    .explain = Explain,
-    .optimism = Optimism::kSevere};
+    .explain = Explain};
 
 }  // namespace curvegp

@@ -50,13 +50,11 @@ extern const Family kLeadingFamily = {
     .name = "leading",
     .summary = "the same, with a relevance for each of the 20 leading scores",
     .kernel = "matern52",
-    .fit = FitLeading,
-    .optimism = Optimism::kMild};
+    .fit = FitLeading};
 
 extern const Family kCosinesFamily = {.name = "cofs",
                                       .summary = "a length scale for each cosine coefficient",
                                       .kernel = "se",
-                                      .fit = FitCosines,
-                                      .optimism = Optimism::kMild};
+                                      .fit = FitCosines};
 
 }  // namespace curvegp

@@ -66,13 +66,11 @@ extern const Family kBandsFamily = {
     .name = "bands",
     .summary = "the whole curve, with a relevance for each of 12 bands",
     .kernel = "matern32",
-    .fit = FitBands,
-    .optimism = Optimism::kMild};
+    .fit = FitBands};
 
 extern const Family kPointsFamily = {.name = "ard",
                                      .summary = "a length scale for each point of the curve",
                                      .kernel = "se",
-                                     .fit = FitPoints,
-                                     .optimism = Optimism::kMild};
+                                     .fit = FitPoints};
 
 }  // namespace curvegp

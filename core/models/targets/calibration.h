@@ -1,20 +1,14 @@
 #pragma once
 
-#include "curvegp/core/matrix.h"
-
 namespace curvegp {
 
 // The distribution of a held-out residual divided by the standard deviation that the model gave
-// for it: Student's t, stretched.
+// for it: Student's t times a scale.
 class Calibration {
  public:
   // Below 3 the variance would be barely defined, and above 100 the tails are Gaussian.
   static constexpr double kFewestDegrees = 3;
   static constexpr double kMostDegrees = 100;
-
-  // Fits the tails by maximum likelihood, and then stretches them until the 95% interval holds 95%
-  // of `residuals`. They come from `independent` samples: with few, the scale is itself in doubt.
-  static Calibration Fit(const Vector& residuals, Index independent);
 
   Calibration(double scale, double degrees);
 
@@ -22,7 +16,7 @@ class Calibration {
   double degrees() const { return degrees_; }
   double stddev() const;
 
-  // Of the central interval that holds a residual with probability `level`.
+  // Half the width of the central interval that holds a residual with probability `level`.
   double HalfWidth(double level) const;
   double Cdf(double residual) const;
   double LogDensity(double residual) const;

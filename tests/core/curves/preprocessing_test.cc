@@ -1,5 +1,6 @@
 #include "curvegp/core/curves/preprocessing.h"
 
+#include "Eigen/QR"
 #include "curvegp/core/curves/basis.h"
 #include "tests/core/curves/axes.h"
 #include "tests/core/gp/gradient_check.h"
@@ -23,6 +24,25 @@ TEST(SavitzkyGolay, DifferentiatesAQuadraticExactlyOnAnUnevenGrid) {
   const Vector values = 1 + 2 * t + 3 * t.square();
   EXPECT_TRUE(SavitzkyGolay(axis, 1, 7).Apply(values).isApprox((2 + 6 * t).matrix(), 1e-10));
   EXPECT_TRUE(SavitzkyGolay(axis, 2, 51).Apply(values).isApprox(Vector::Constant(30, 6), 1e-10));
+}
+
+TEST(SavitzkyGolay, MatchesALeastSquaresFitToEachWindowOfALongUnevenCurve) {
+  const Axis axis = AxisOn(UnevenGrid(3000));
+  const Vector& t = axis.coordinates();
+  const Vector values = RandomMatrix(3000, 1, 1).array() + 100;
+  for (const Index window : {5, 201}) {
+    const Vector filtered = SavitzkyGolay(axis, 2, window).Apply(values);
+    for (Index i = 0; i < 3000; i += 37) {
+      const Index first = std::clamp<Index>(i - window / 2, 0, 3000 - window);
+      const Vector u = t.segment(first, window).array() - t[i];
+      Matrix powers(window, 3);
+      powers << Vector::Ones(window), u, u.cwiseAbs2();
+      const double exact = 2 * powers.householderQr().solve(values.segment(first, window))[2];
+      // Rounding grows with the terms of the filter's sum, not with what is left of them.
+      const double terms = 100 * static_cast<double>(window) / u.squaredNorm();
+      EXPECT_NEAR(filtered[i], exact, 1e-11 * terms) << window << " at " << i;
+    }
+  }
 }
 
 TEST(SavitzkyGolay, DoesNotReachAcrossAGap) {

@@ -48,6 +48,14 @@ inline Dataset Cosines(Index samples, unsigned seed, double noise,
   return data;
 }
 
+// Arc length ignores what a spectrum is made of, so the length family needs a target of its own:
+// the root mean square slope of the curve. Its standard deviation is about 0.68.
+inline Dataset Wiggles(Index samples, unsigned seed) {
+  return Cosines(samples, seed, 0.02, [](const Vector& z) {
+    return z.cwiseProduct(Eigen::Vector4d(1, 2, 3, 4)).norm();
+  });
+}
+
 // One preprocessing.
 inline TrainOptions Quick(std::string family, std::string preprocessing = "raw") {
   return {.model = std::move(family), .preprocessing = std::move(preprocessing)};

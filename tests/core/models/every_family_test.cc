@@ -10,10 +10,13 @@ class EveryFamily : public testing::TestWithParam<std::string> {};
 
 double Energy(const Vector& z) { return 3 + z[0] + 0.5 * z[1] + 0.4 * z.squaredNorm(); }
 
-TEST_P(EveryFamily, LearnsFromSpectraWithHonestIntervals) {
-  const Score score = ScoreOn(MustTrain(Meat(80, 1), Quick(GetParam(), "snv")), Meat(300, 2));
-  // Fat varies by about 12, and says little about a spectrum's length.
-  EXPECT_LT(score.rmse, GetParam() == "length" ? 13 : 1.5);
+TEST_P(EveryFamily, LearnsFarMoreThanTheMeanWithHonestIntervals) {
+  const bool length = GetParam() == "length";
+  const Score score = length
+                          ? ScoreOn(MustTrain(Wiggles(80, 1), Quick("length")), Wiggles(300, 2))
+                          : ScoreOn(MustTrain(Meat(80, 1), Quick(GetParam(), "snv")), Meat(300, 2));
+  // Predicting the mean gives 0.68 and 13.
+  EXPECT_LT(score.rmse, length ? 0.15 : 1.5);
   EXPECT_GT(score.coverage, 0.88);
 }
 

@@ -1,0 +1,80 @@
+#include "curvegp/core/training/gaussian_likelihood.h"
+
+#include <cmath>
+
+#include "curvegp/core/curves/spread.h"
+#include "curvegp/core/models/targets/latent_moments.h"
+#include "curvegp/core/status.h"
+#include "curvegp/core/training/row_weights.h"
+#include "curvegp/core/training/student_t.h"
+
+namespace curvegp {
+namespace {
+
+// In robust standard deviations. A residual beyond the first is named to the user. One beyond the
+// second is too large for even a heavy tail, and says nothing about the errors on new samples.
+constexpr double kSuspect = 4;
+constexpr double kBlunder = 7;
+// The same rows chose the finalists and their weights, so new samples do a little worse.
+constexpr double kSelectionAllowance = 1.05;
+
+}  // namespace
+
+RowList GaussianLikelihood::Subsample(const Task& task, const RowList& rows, Index limit) const {
+  return SubsampleGroups(task.groups, rows, limit);
+}
+
+// Scans of one specimen would add little to each other, so groups are not kept whole.
+RowList GaussianLikelihood::InducingRows(const Task& task, Index limit) const {
+  return curvegp::Subsample(AllRows(task.size()), limit);
+}
+
+absl::StatusOr<FittedRecipe> GaussianLikelihood::Fit(const Task& task, const Recipe& recipe,
+                                                     const Vector& start,
+                                                     const TrainContext& context) const {
+  return MaximizeEvidence(task, recipe, start, context);
+}
+
+absl::StatusOr<Likelihood::Inferred> GaussianLikelihood::Condition(const Task& task,
+                                                                   const FittedRecipe& fitted,
+                                                                   const Solver& solver) const {
+  const NoiseVariances& noise = fitted.prior.noise;
+  CURVEGP_ASSIGN_OR_RETURN(
+      Conditioned conditioned,
+      solver.Condition({task.targets, fitted.recipe.NoiseOf(task), noise}, task.groups));
+  // A downweighted row is judged as the ordinary measurement that it claims to be.
+  Vector& variance = conditioned.held_out.variance;
+  variance = (variance - task.outlier_variance).cwiseMax(noise.total());
+  return Inferred{std::move(conditioned.posterior), std::move(conditioned.held_out)};
+}
+
+double GaussianLikelihood::Loss(const Task& task, const Marginals& predicted) const {
+  return std::log(RobustError(task.targets, predicted));
+}
+
+GaussianLikelihood::Calibrated GaussianLikelihood::Calibrate(const Ensemble& ensemble) {
+  const Task& task = ensemble.task;
+  std::vector<Marginals> parts;
+  std::vector<double> weights;
+  for (const Finalist& finalist : ensemble.finalists) {
+    parts.push_back(finalist.out_of_fold);
+    weights.push_back(finalist.weight);
+  }
+  OutOfFold average{Mix(parts, weights)};
+
+  // A model is surest near its training curves, but a new specimen can look familiar and still
+  // differ. The fewer specimens there were to show that, the more even the intervals are made.
+  const Index groups = std::ssize(task.groups);
+  const double added_variance =
+      Quantile(average.variance, 0.5) * kGroupsForUnevenVariance / static_cast<double>(groups);
+  average.variance.array() += added_variance;
+
+  const Vector distances = RobustZScores(task.targets, average).cwiseAbs();
+  const Vector residuals = StandardizedResiduals(task.targets, average)(
+      RowsWhere(task.size(), [&](Index row) { return distances[row] <= kBlunder; }));
+  return {std::move(average), added_variance,
+          FitCalibration(kSelectionAllowance * residuals, groups),
+          RowsWhere(task.size(), [&](Index row) { return distances[row] > kSuspect; })};
+}
+
+}  // namespace curvegp

@@ -1,0 +1,4 @@
+curvegp_test(dataset
+  SOURCES
+    groups_test.cc
+  PRIVATE curvegp::dataset)
