@@ -20,13 +20,9 @@ constexpr double kSelectionAllowance = 1.05;
 
 }  // namespace
 
-RowList GaussianLikelihood::Subsample(const Task& task, const RowList& rows, Index limit) const {
-  return SubsampleGroups(task.groups, rows, limit);
-}
-
-// Scans of one specimen would add little to each other, so groups are not kept whole.
-RowList GaussianLikelihood::InducingRows(const Task& task, Index limit) const {
-  return curvegp::Subsample(AllRows(task.size()), limit);
+RowList GaussianLikelihood::Subsample(const Task& task, const RowList& rows, Index limit,
+                                      bool whole_groups) const {
+  return whole_groups ? SubsampleGroups(task.groups, rows, limit) : curvegp::Subsample(rows, limit);
 }
 
 absl::StatusOr<FittedRecipe> GaussianLikelihood::Fit(const Task& task, const Recipe& recipe,
@@ -45,7 +41,8 @@ absl::StatusOr<Likelihood::Inferred> GaussianLikelihood::Condition(const Task& t
   // A downweighted row is judged as the ordinary measurement that it claims to be.
   Vector& variance = conditioned.held_out.variance;
   variance = (variance - task.outlier_variance).cwiseMax(noise.total());
-  return Inferred{std::move(conditioned.posterior), std::move(conditioned.held_out)};
+  return Inferred{std::move(conditioned.posterior), std::move(conditioned.held_out),
+                  conditioned.negative_log_likelihood / static_cast<double>(task.size())};
 }
 
 double GaussianLikelihood::Loss(const Task& task, const Marginals& predicted) const {

@@ -12,11 +12,10 @@ class Likelihood {
  public:
   virtual ~Likelihood() = default;
 
-  // At most `limit` of `rows`, ascending: those from which hyperparameters are learned best.
-  virtual RowList Subsample(const Task& task, const RowList& rows, Index limit) const = 0;
-
-  // At most `limit` rows through which a low-rank solver can best describe all the others.
-  virtual RowList InducingRows(const Task& task, Index limit) const = 0;
+  // At most `limit` of `rows`, ascending, that stand for them best in a search or as inducing rows.
+  // Rows spread over many groups say more, but only `whole_groups` show what a group shares.
+  virtual RowList Subsample(const Task& task, const RowList& rows, Index limit,
+                            bool whole_groups) const = 0;
 
   // Fits the recipe's hyperparameters, noise included. `start` is as for MaximizeEvidence.
   virtual absl::StatusOr<FittedRecipe> Fit(const Task& task, const Recipe& recipe,
@@ -27,6 +26,8 @@ class Likelihood {
     Posterior posterior;
     // Each row as predicted without its group, with the noise of a new measurement.
     Marginals held_out;
+    // In nats per row: minus the log evidence, or a stand-in that compares solvers as well.
+    double negative_log_evidence;
   };
   // Conditions on all the task's rows, for which `solver` was made.
   virtual absl::StatusOr<Inferred> Condition(const Task& task, const FittedRecipe& fitted,

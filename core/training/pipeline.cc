@@ -20,8 +20,8 @@ constexpr double kBaseTemperature = 2;
 constexpr double kTemperaturePerGroup = 0.1;
 // A member costs time in every prediction, so it needs this share of the heaviest one's weight.
 constexpr double kLightestWeight = 0.05;
-// The rank doubles again only if its last rise lowered the loss by this many nats per row, which
-// is about the share by which it lowered the error.
+// The rank doubles again only if the last doubling gained this many nats per row, which is about
+// the share by which it lowered the error.
 constexpr double kSmallestGainFromRank = 0.03;
 
 class Pipeline {
@@ -41,14 +41,23 @@ class Pipeline {
   }
 
  private:
-  RowList Subsample(Index limit) const {
-    return likelihood_.Subsample(task_, AllRows(task_.size()), limit);
+  RowList Subsample(Index limit, bool whole_groups) const {
+    return likelihood_.Subsample(task_, AllRows(task_.size()), limit, whole_groups);
   }
 
-  absl::StatusOr<std::unique_ptr<Solver>> MakeSolver(const FittedRecipe& fitted,
-                                                     std::optional<Index> rank) const {
-    return fitted.MakeSolver(task_, rank ? likelihood_.InducingRows(task_, *rank) : RowList(),
-                             context_);
+  struct MemberFit {
+    Member member;
+    Marginals held_out;
+    double negative_log_evidence;
+  };
+
+  absl::StatusOr<MemberFit> Condition(const FittedRecipe& fitted, std::optional<Index> rank) const {
+    const RowList inducing = rank ? Subsample(*rank, /*whole_groups=*/false) : RowList();
+    CURVEGP_ASSIGN_OR_RETURN(const auto solver, fitted.MakeSolver(task_, inducing, context_));
+    CURVEGP_ASSIGN_OR_RETURN(Likelihood::Inferred fit,
+                             likelihood_.Condition(task_, fitted, *solver));
+    return MemberFit{fitted.MakeMember(*solver, std::move(fit.posterior)), std::move(fit.held_out),
+                     fit.negative_log_evidence};
   }
 
   absl::StatusOr<std::vector<Candidate>> ScreenAndWeighRows(const SearchSpace& space,
@@ -56,8 +65,9 @@ class Pipeline {
     for (int round = 1;; ++round) {
       CURVEGP_ASSIGN_OR_RETURN(
           std::vector<Candidate> candidates,
-          Screen(task_.Subset(Subsample(budget_.screening_search_rows)),
-                 task_.Subset(Subsample(budget_.screening_rows)), space, budget_, step));
+          Screen(task_.Subset(Subsample(budget_.screening_search_rows, /*whole_groups=*/true)),
+                 task_.Subset(Subsample(budget_.screening_rows, /*whole_groups=*/true)), space,
+                 budget_, step));
       if (!likelihood_.unbounded()) return candidates;
 
       // The first round's family is the judge, because a flexible one bends towards a wrong value.
@@ -77,15 +87,14 @@ class Pipeline {
   // Every row as predicted from all groups but its own, with hyperparameters from `rows` alone.
   absl::StatusOr<Marginals> HoldOut(const Recipe& recipe, const RowList& rows,
                                     const Vector& start) const {
-    const Task search = task_.Subset(likelihood_.Subsample(task_, rows, budget_.search_rows));
+    const Task search =
+        task_.Subset(likelihood_.Subsample(task_, rows, budget_.search_rows, recipe.group_effect));
     if (std::ranges::adjacent_find(search.targets, std::not_equal_to()) == search.targets.end()) {
       return InvalidArgument("the targets are all the same");
     }
     CURVEGP_ASSIGN_OR_RETURN(const FittedRecipe fitted,
                              likelihood_.Fit(search, recipe, start, context_));
-    CURVEGP_ASSIGN_OR_RETURN(const auto solver, MakeSolver(fitted, budget_.cross_fit_rank));
-    CURVEGP_ASSIGN_OR_RETURN(Likelihood::Inferred fit,
-                             likelihood_.Condition(task_, fitted, *solver));
+    CURVEGP_ASSIGN_OR_RETURN(MemberFit fit, Condition(fitted, budget_.cross_fit_rank));
     return std::move(fit.held_out);
   }
 
@@ -146,35 +155,41 @@ class Pipeline {
 
   absl::Status ConditionOnAllRows(Finalist& finalist) const {
     Candidate& candidate = finalist.candidate;
-    CURVEGP_ASSIGN_OR_RETURN(const FittedRecipe fitted,
-                             likelihood_.Fit(task_.Subset(Subsample(budget_.search_rows)),
-                                             candidate.recipe, candidate.point, context_));
+    const RowList search_rows = Subsample(budget_.search_rows, candidate.recipe.group_effect);
+    CURVEGP_ASSIGN_OR_RETURN(
+        const FittedRecipe fitted,
+        likelihood_.Fit(task_.Subset(search_rows), candidate.recipe, candidate.point, context_));
     candidate.kernel = fitted.Describe();
 
-    // The rank stops at the exact solver's largest size, so that a model does not get worse where
-    // one solver gives way to the other.
-    double last_loss = finalist.loss;
-    for (std::optional<Index> rank = budget_.member_rank;; *rank *= 2) {
-      CURVEGP_ASSIGN_OR_RETURN(const auto solver, MakeSolver(fitted, rank));
-      CURVEGP_ASSIGN_OR_RETURN(Likelihood::Inferred fit,
-                               likelihood_.Condition(task_, fitted, *solver));
-      if (rank && *rank < std::min(task_.size(), kMostRowsForExact)) {
-        const double loss = likelihood_.Loss(task_, fit.held_out);
-        if (std::exchange(last_loss, loss) - loss > kSmallestGainFromRank) continue;
-      }
-      finalist.member = fitted.MakeMember(*solver, std::move(fit.posterior));
-      AdoptUnsearched(fit.held_out, finalist.out_of_fold);
-      return absl::OkStatus();
+    CURVEGP_ASSIGN_OR_RETURN(MemberFit fit, Condition(fitted, budget_.member_rank));
+    if (budget_.member_rank) CURVEGP_RETURN_IF_ERROR(RaiseRank(fitted, *budget_.member_rank, fit));
+    finalist.member = std::move(fit.member);
+    AdoptUnsearched(search_rows, fit.held_out, finalist.out_of_fold);
+    return absl::OkStatus();
+  }
+
+  // Doubles the rank of `fit` while the last doubling raised the evidence. It stops at the exact
+  // solver's largest size, so that a model does not get worse where one solver gives way to the
+  // other.
+  absl::Status RaiseRank(const FittedRecipe& fitted, Index rank, MemberFit& fit) const {
+    CURVEGP_ASSIGN_OR_RETURN(const MemberFit halved, Condition(fitted, rank / 2));
+    double before = halved.negative_log_evidence;
+    while (rank < std::min(task_.size(), kMostRowsForExact) &&
+           std::exchange(before, fit.negative_log_evidence) - fit.negative_log_evidence >
+               kSmallestGainFromRank) {
+      CURVEGP_ASSIGN_OR_RETURN(fit, Condition(fitted, rank *= 2));
     }
+    return absl::OkStatus();
   }
 
   // In a large data set most groups took no part in the member's search, nor in the one that gave
   // its start. Its own held-out predictions of them are out of fold too, and they describe the very
   // model that will be used.
-  void AdoptUnsearched(const Marginals& held_out, OutOfFold& out_of_fold) const {
+  void AdoptUnsearched(const RowList& search_rows, const Marginals& held_out,
+                       OutOfFold& out_of_fold) const {
     Eigen::ArrayX<bool> searched = Eigen::ArrayX<bool>::Zero(task_.size());
-    searched(Subsample(budget_.screening_search_rows)).setOnes();
-    searched(Subsample(budget_.search_rows)).setOnes();
+    searched(Subsample(budget_.screening_search_rows, /*whole_groups=*/true)).setOnes();
+    searched(search_rows).setOnes();
     for (const RowList& group : task_.groups) {
       if (searched(group).any()) continue;
       out_of_fold.mean(group) = held_out.mean(group);

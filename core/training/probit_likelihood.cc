@@ -71,8 +71,10 @@ absl::StatusOr<Propagation> RunPropagation(const Task& task, const Solver& solve
 
 }  // namespace
 
-// The rarer side gets up to half of the rows, as it limits what can be learned.
-RowList ProbitLikelihood::Subsample(const Task& task, const RowList& rows, Index limit) const {
+// The rarer side gets up to half of the rows, as it limits what can be learned. That matters
+// more than keeping groups whole.
+RowList ProbitLikelihood::Subsample(const Task& task, const RowList& rows, Index limit,
+                                    bool /*whole_groups*/) const {
   RowList rare;
   RowList common;
   for (const Index row : rows) (task.targets[row] > 0 ? rare : common).push_back(row);
@@ -82,11 +84,6 @@ RowList ProbitLikelihood::Subsample(const Task& task, const RowList& rows, Index
   std::ranges::merge(rare, curvegp::Subsample(common, limit - std::ssize(rare)),
                      std::back_inserter(kept));
   return kept;
-}
-
-// Without inducing rows of its own, what sets a rare side apart would count as noise.
-RowList ProbitLikelihood::InducingRows(const Task& task, Index limit) const {
-  return Subsample(task, AllRows(task.size()), limit);
 }
 
 // The kernel is fitted by regression on the labels. Only its ratio to the noise matters to a
@@ -111,7 +108,8 @@ absl::StatusOr<Likelihood::Inferred> ProbitLikelihood::Condition(const Task& tas
   done.held_out.variance.array() += noise;
   const Vector margins = Margins(done.held_out, 0);
   if (!margins.allFinite()) return InvalidArgument("expectation propagation diverged");
-  return Inferred{std::move(done.posterior), std::move(done.held_out)};
+  return Inferred{std::move(done.posterior), std::move(done.held_out),
+                  ProbitLoss(task.targets, margins) / static_cast<double>(task.size())};
 }
 
 double ProbitLikelihood::Loss(const Task& task, const Marginals& predicted) const {

@@ -9,8 +9,8 @@ namespace curvegp {
 // expectation propagation (gp/probit.h).
 class ProbitLikelihood : public Likelihood {
  public:
-  RowList Subsample(const Task& task, const RowList& rows, Index limit) const override;
-  RowList InducingRows(const Task& task, Index limit) const override;
+  RowList Subsample(const Task& task, const RowList& rows, Index limit,
+                    bool whole_groups) const override;
   absl::StatusOr<FittedRecipe> Fit(const Task& task, const Recipe& recipe, const Vector& start,
                                    const TrainContext& context) const override;
   absl::StatusOr<Inferred> Condition(const Task& task, const FittedRecipe& fitted,

@@ -21,7 +21,7 @@ constexpr Index kFinalists = 5;
 // many members as have this many entries between them, and at least two.
 constexpr Index kMemberEntries = 8'000'000;
 // Work that is repeated for each row gets fewer repeats once they would exceed this in all.
-constexpr Index kRowPasses = 100'000;
+constexpr Index kRowPasses = 40'000;
 constexpr Index kFirstRank = 750;
 
 }  // namespace
