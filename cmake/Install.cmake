@@ -63,7 +63,7 @@ if(NOT CURVEGP_CLIENT_ONLY)
   install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT runtime)
 endif()
 
-# A program that asks for an earlier release works with this one.
+# Programs that follow the docs of 0.1 ask find_package for that version, and must find this one.
 write_basic_package_version_file(curvegp-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/curvegp-config.cmake ${PROJECT_BINARY_DIR}/curvegp-config-version.cmake
         DESTINATION ${config_folder})

@@ -43,11 +43,11 @@ RowList SubsampleGroups(const Groups& groups, const RowList& rows, Index limit) 
   constexpr Index kManyGroups = 50;
   if (std::ssize(rows) <= limit) return rows;
   const Groups present = RestrictGroups(groups, rows);
-  const Index room = limit * std::ssize(present) / std::ssize(rows);
-  if (room < kManyGroups) return Subsample(rows, limit);
+  if (std::ssize(present) <= kManyGroups) return Subsample(rows, limit);
+  const Index room = std::max(limit * std::ssize(present) / std::ssize(rows), kManyGroups);
   RowList kept;
   for (const Index group : Subsample(AllRows(std::ssize(present)), room)) {
-    // A group far larger than the usual one would crowd out the rest.
+    // A large group is thinned, or it would crowd out the rest.
     for (const Index place : Subsample(present[group], limit / kManyGroups))
       kept.push_back(rows[place]);
   }

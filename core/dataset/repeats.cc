@@ -139,9 +139,10 @@ Groups FindRepeats(const TrainingSet& table) {
   edges.insert(edges.end(), known.begin(), known.end());
 
   // If most rows are repeats, most edges are short and the long ones part the specimens. Otherwise
-  // that leaves huge groups, or a few kinds of material, and the repeats are the rare short edges.
+  // that leaves huge groups, or a few kinds of material, and the repeats are the rare short edges
+  // or, where chance explains those, only the identical curves.
   for (const double longest :
-       {kCloser * Quantile(lengths, 0.25), Quantile(lengths, 0.5) / kMuchCloser}) {
+       {kCloser * Quantile(lengths, 0.25), Quantile(lengths, 0.5) / kMuchCloser, 0.0}) {
     if (!LiesInGap(lengths, longest)) continue;
     Groups groups = Connect(rows, edges, longest);
     if (groups.size() > 1 && Small(groups, rows, std::min(kFewestSpecimens, rows / 3)))

@@ -139,7 +139,7 @@ std::vector<std::vector<int>> OneVersusRest(size_t classes) {
 
 absl::StatusOr<std::vector<Scheme>> TrainSchemes(const Task& all, const Groups& by_class,
                                                  SearchSpace space, const TrainContext& context) {
-  // GP-IND's link can memorise a step, which would win it a finalist's place in vain.
+  // GP-IND's link overfits labels, so screening would give it one of the few finalists' places.
   std::erase_if(space.second_round,
                 [index = *FindFamily("ind")](const auto& next) { return next.family == index; });
   const size_t classes = by_class.size();

@@ -25,6 +25,10 @@ RowList GaussianLikelihood::Subsample(const Task& task, const RowList& rows, Ind
   return whole_groups ? SubsampleGroups(task.groups, rows, limit) : curvegp::Subsample(rows, limit);
 }
 
+std::vector<Fold> GaussianLikelihood::Folds(const Task& task, Index count) const {
+  return MakeFolds(task.groups, count);
+}
+
 absl::StatusOr<FittedRecipe> GaussianLikelihood::Fit(const Task& task, const Recipe& recipe,
                                                      const Vector& start,
                                                      const TrainContext& context) const {

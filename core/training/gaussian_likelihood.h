@@ -10,6 +10,7 @@ class GaussianLikelihood : public Likelihood {
  public:
   RowList Subsample(const Task& task, const RowList& rows, Index limit,
                     bool whole_groups) const override;
+  std::vector<Fold> Folds(const Task& task, Index count) const override;
   absl::StatusOr<FittedRecipe> Fit(const Task& task, const Recipe& recipe, const Vector& start,
                                    const TrainContext& context) const override;
   absl::StatusOr<Inferred> Condition(const Task& task, const FittedRecipe& fitted,

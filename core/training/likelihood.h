@@ -17,6 +17,9 @@ class Likelihood {
   virtual RowList Subsample(const Task& task, const RowList& rows, Index limit,
                             bool whole_groups) const = 0;
 
+  // The task's groups, dealt into at most `count` folds.
+  virtual std::vector<Fold> Folds(const Task& task, Index count) const = 0;
+
   // Fits the recipe's hyperparameters, noise included. `start` is as for MaximizeEvidence.
   virtual absl::StatusOr<FittedRecipe> Fit(const Task& task, const Recipe& recipe,
                                            const Vector& start,

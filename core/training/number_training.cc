@@ -102,11 +102,9 @@ void NoteSuspects(const TargetInfo& info, const TrainContext& context) {
     ids.resize(kMostSuspectsNamed);
     ids.emplace_back("...");
   }
-  context.notes().push_back(
-      fmt::format("\"{}\" is suspect in {}{} of {} rows, which disagree with their curves and "
-                  "count less: id {}",
-                  info.name, count < kMostHeldOut ? "" : "at least ", count, info.samples,
-                  fmt::join(ids, ", ")));
+  context.notes().push_back(fmt::format(
+      "\"{}\" is suspect in {}{} of {} rows, which disagree with their curves: id {}", info.name,
+      count < kMostHeldOut ? "" : "at least ", count, info.samples, fmt::join(ids, ", ")));
 }
 
 absl::StatusOr<TrainedTarget> TrainNumber(const TrainingSet& set, const TrainingSet::Column& column,

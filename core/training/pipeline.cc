@@ -33,11 +33,17 @@ class Pipeline {
   absl::StatusOr<Ensemble> Run(const SearchSpace& space) && {
     CURVEGP_ASSIGN_OR_RETURN(std::vector<Candidate> candidates,
                              ScreenAndWeighRows(space, context_.Step(0, 0.4)));
-    const auto last = candidates.begin() + std::min(budget_.finalists, std::ssize(candidates));
-    CURVEGP_ASSIGN_OR_RETURN(std::vector<Finalist> finalists,
-                             CrossFit({candidates.begin(), last}, context_.Step(0.4, 0.8)));
-    CURVEGP_RETURN_IF_ERROR(WeighAndCondition(finalists, context_.Step(0.8, 1)));
-    return Ensemble{std::move(task_), std::move(finalists), {last, candidates.end()}};
+    // If every finalist fails, the next candidates take their place.
+    for (auto first = candidates.begin();;) {
+      const auto last = first + std::min(budget_.finalists, candidates.end() - first);
+      CURVEGP_ASSIGN_OR_RETURN(std::vector<Finalist> finalists,
+                               CrossFit({first, last}, context_.Step(0.4, 0.8)));
+      const absl::Status status = WeighAndCondition(finalists, context_.Step(0.8, 1));
+      if (status.ok())
+        return Ensemble{std::move(task_), std::move(finalists), {last, candidates.end()}};
+      if (last == candidates.end()) return status;
+      first = last;
+    }
   }
 
  private:
@@ -89,7 +95,10 @@ class Pipeline {
                                     const Vector& start) const {
     const Task search =
         task_.Subset(likelihood_.Subsample(task_, rows, budget_.search_rows, recipe.group_effect));
-    if (std::ranges::adjacent_find(search.targets, std::not_equal_to()) == search.targets.end()) {
+    // A constant number would be fitted with no variance at all, whereas constant labels merely
+    // lead to the base rate.
+    if (search.size() == 0 ||
+        (likelihood_.unbounded() && search.targets.minCoeff() == search.targets.maxCoeff())) {
       return InvalidArgument("the targets are all the same");
     }
     CURVEGP_ASSIGN_OR_RETURN(const FittedRecipe fitted,
@@ -101,7 +110,7 @@ class Pipeline {
   // Each search begins at the usual start, since the candidate's own point has seen every fold.
   absl::StatusOr<std::vector<Finalist>> CrossFit(const std::vector<Candidate>& candidates,
                                                  const TrainContext& step) const {
-    const std::vector<Fold> folds = MakeFolds(task_.groups, kFolds);
+    const std::vector<Fold> folds = likelihood_.Folds(task_, kFolds);
     CURVEGP_ASSIGN_OR_RETURN(
         const auto predictions, step.TryEach(candidates.size() * folds.size(), [&](size_t i) {
           return HoldOut(candidates[i / folds.size()].recipe, folds[i % folds.size()].training, {});
@@ -162,7 +171,7 @@ class Pipeline {
     candidate.kernel = fitted.Describe();
 
     CURVEGP_ASSIGN_OR_RETURN(MemberFit fit, Condition(fitted, budget_.member_rank));
-    if (budget_.member_rank) CURVEGP_RETURN_IF_ERROR(RaiseRank(fitted, *budget_.member_rank, fit));
+    if (budget_.member_rank) RaiseRank(fitted, *budget_.member_rank, fit);
     finalist.member = std::move(fit.member);
     AdoptUnsearched(search_rows, fit.held_out, finalist.out_of_fold);
     return absl::OkStatus();
@@ -171,15 +180,15 @@ class Pipeline {
   // Doubles the rank of `fit` while the last doubling raised the evidence. It stops at the exact
   // solver's largest size, so that a model does not get worse where one solver gives way to the
   // other.
-  absl::Status RaiseRank(const FittedRecipe& fitted, Index rank, MemberFit& fit) const {
-    CURVEGP_ASSIGN_OR_RETURN(const MemberFit halved, Condition(fitted, rank / 2));
-    double before = halved.negative_log_evidence;
-    while (rank < std::min(task_.size(), kMostRowsForExact) &&
-           std::exchange(before, fit.negative_log_evidence) - fit.negative_log_evidence >
-               kSmallestGainFromRank) {
-      CURVEGP_ASSIGN_OR_RETURN(fit, Condition(fitted, rank *= 2));
+  void RaiseRank(const FittedRecipe& fitted, Index rank, MemberFit& fit) const {
+    const Index most = std::min(task_.size(), kMostRowsForExact);
+    if (rank >= most) return;
+    absl::StatusOr<MemberFit> other = Condition(fitted, rank / 2);
+    while (other.ok() && rank < most &&
+           other->negative_log_evidence - fit.negative_log_evidence > kSmallestGainFromRank) {
+      other = Condition(fitted, rank *= 2);
+      if (other.ok()) std::swap(fit, *other);
     }
-    return absl::OkStatus();
   }
 
   // In a large data set most groups took no part in the member's search, nor in the one that gave

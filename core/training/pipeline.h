@@ -19,8 +19,9 @@ namespace curvegp {
 // A candidate that was cross-fitted.
 struct Finalist {
   Candidate candidate;
+  // From cross-fitting, or from the member itself for groups that its search never saw.
   OutOfFold out_of_fold;
-  // The Likelihood::Loss of that, which alone decides its share of the average.
+  // The Likelihood::Loss of the cross-fitted predictions, which alone decides its weight.
   double loss = 0;
   double weight = 0;
   // Conditioned on all rows. Present if the weight is above 0.

@@ -52,7 +52,8 @@ PlattFit FitPlatt(const Task& task, const Vector& margins, double smoothing) {
     }
     return sum;
   };
-  Minimum best{Starts(kPlattPriors)};
+  Vector unused;
+  Minimum best{Starts(kPlattPriors), *loss(Starts(kPlattPriors), unused)};
   if (BothSidesSpanGroups(task)) best = Minimize(loss, kPlattPriors, {}).value_or(best);
   return {{best.point[0], best.point[1]}, best.value / static_cast<double>(task.groups.size())};
 }
@@ -84,6 +85,13 @@ RowList ProbitLikelihood::Subsample(const Task& task, const RowList& rows, Index
   std::ranges::merge(rare, curvegp::Subsample(common, limit - std::ssize(rare)),
                      std::back_inserter(kept));
   return kept;
+}
+
+// Stratified, or a file that cycles through its classes could put one of them into a single fold.
+std::vector<Fold> ProbitLikelihood::Folds(const Task& task, Index count) const {
+  Groups groups = task.groups;
+  std::ranges::stable_partition(groups, [&](const RowList& g) { return task.targets[g[0]] > 0; });
+  return MakeFolds(groups, count);
 }
 
 // The kernel is fitted by regression on the labels. Only its ratio to the noise matters to a
@@ -122,9 +130,9 @@ ProbitLikelihood::Calibrated ProbitLikelihood::Calibrate(const Ensemble& ensembl
   for (const Finalist& finalist : ensemble.finalists) {
     margins += finalist.weight * Margins(finalist.out_of_fold, 0);
   }
-  // The same rows chose the members, often by a few close calls. So far as there were any, the
-  // labels are smoothed by one mistake that the rows did not show. The extra groups keep that one
-  // from swamping a handful.
+  // The same rows chose the members, so new samples may show a mistake that these did not. Labels
+  // are smoothed by that one mistake, or by less if the rows had hardly a close call. The extra
+  // groups keep it from swamping a handful of real ones.
   constexpr double kExtraGroups = 8;
   const double mistakes = std::min(1.0, task.GroupsPerRow() * ProbitLoss(task.targets, margins));
   const double smoothing = mistakes / (static_cast<double>(task.groups.size()) + kExtraGroups);

@@ -7,7 +7,7 @@
 namespace curvegp {
 namespace {
 
-// A step of a search takes the cube of its rows. The first number ranks recipes well, and the
+// A search's time grows with the cube of its rows. The first number ranks recipes well, and the
 // second settles the hyperparameters of the best.
 constexpr Index kScreeningRows = 300;
 constexpr Index kSearchRows = 600;

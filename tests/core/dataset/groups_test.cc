@@ -46,6 +46,14 @@ TEST(SubsampleGroups, KeepsSmallGroupsWhole) {
   EXPECT_THAT(kept, testing::Each(testing::SizeIs(3)));
 }
 
+TEST(SubsampleGroups, KeepsSeveralScansOfEachGroupWhenGroupsAreManyAndLarge) {
+  std::vector<Index> specimens = AllRows(6000);
+  for (Index& label : specimens) label /= 20;
+  const Groups groups = GroupByLabel(specimens);
+  EXPECT_THAT(RestrictGroups(groups, SubsampleGroups(groups, AllRows(6000), 300)),
+              testing::AllOf(testing::SizeIs(50), testing::Each(testing::SizeIs(6))));
+}
+
 double Length(const std::vector<Edge>& tree) {
   return std::transform_reduce(tree.begin(), tree.end(), 0.0, std::plus(),
                                [](const Edge& edge) { return edge.length; });

@@ -132,6 +132,21 @@ TEST(Classes, RareOnesAreNamedAndDoNotSpoilTheRest) {
   EXPECT_THAT(trained.model.info().targets[0].classes,
               testing::ElementsAre("grade 0", "grade 1", "odd", "odder"));
   EXPECT_LT(Judge(trained.model, Signs(300, 2, 0.1)).error_rate, 0.1);
+  EXPECT_LT(trained.model.info().targets[0].held_out_error_rate, 0.12);
+}
+
+TEST(Classes, AreValidatedWhenTheFileCyclesThroughThem) {
+  const Matrix centers = 2 * RandomMatrix(20, 3, 1);
+  const Matrix noise = RandomMatrix(20, 60, 2);
+  Dataset data{{}, {{"kind", {}, {"a", "b", "c"}}}};
+  for (Index i = 0; i < 60; ++i) {
+    const Vector curve = centers.col(i % 3) + noise.col(i);
+    data.samples.push_back({"", {{"", EvenGrid(20, 0, 1), ToStdVector(curve)}}});
+    data.targets[0].values.emplace_back(i % 3);
+  }
+  const TargetInfo info = MustTrain(data, Quick("scores")).info().targets[0];
+  EXPECT_EQ(info.held_out_error_rate, 0);
+  EXPECT_GT(info.held_out_confidence, 0.9);
 }
 
 TEST(Classes, PartialCurvesAreLessSure) {

@@ -70,7 +70,7 @@ absl::StatusOr<Prior> FailAtTheEnd(const SearchProblem& problem) {
 
 TEST(Finalists, OneThatFailsIsDroppedAtEverySize) {
   const Family failing{.name = "failing", .summary = "", .kernel = "se", .fit = FailAtTheEnd};
-  for (const Index rows : {50, 1600}) {
+  for (const Index rows : {50, 1600, 21'000}) {
     const Dataset data = Cosines(rows, 1, 0.1, Line);
     ASSERT_OK_AND_ASSIGN(
         const std::vector<Finalist> finalists,
