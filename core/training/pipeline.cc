@@ -39,8 +39,9 @@ class Pipeline {
       CURVEGP_ASSIGN_OR_RETURN(std::vector<Finalist> finalists,
                                CrossFit({first, last}, context_.Step(0.4, 0.8)));
       const absl::Status status = WeighAndCondition(finalists, context_.Step(0.8, 1));
-      if (status.ok())
+      if (status.ok()) {
         return Ensemble{std::move(task_), std::move(finalists), {last, candidates.end()}};
+      }
       if (last == candidates.end()) return status;
       first = last;
     }

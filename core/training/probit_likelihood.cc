@@ -90,7 +90,8 @@ RowList ProbitLikelihood::Subsample(const Task& task, const RowList& rows, Index
 // Stratified, or a file that cycles through its classes could put one of them into a single fold.
 std::vector<Fold> ProbitLikelihood::Folds(const Task& task, Index count) const {
   Groups groups = task.groups;
-  std::ranges::stable_partition(groups, [&](const RowList& g) { return task.targets[g[0]] > 0; });
+  std::stable_partition(groups.begin(), groups.end(),
+                        [&](const RowList& g) { return task.targets[g[0]] > 0; });
   return MakeFolds(groups, count);
 }
 
