@@ -60,7 +60,7 @@ int Main(int argc, char** argv) {
   for (const char* name : {"train", "evaluate", "components", "coupled", "krige", "arc-length"}) {
     app.get_subcommand(name)
         ->add_option("--threads", threads, "Use at most this many (default: one per processor)")
-        ->check(CLI::PositiveNumber.description(""))
+        ->check(CLI::Range(1, 100'000).description(""))
         ->group("Options");
   }
 

@@ -11,9 +11,11 @@
 namespace curvegp {
 namespace {
 
-// In robust standard deviations. A residual beyond the first is named to the user. One beyond the
-// second is too large for even a heavy tail, and says nothing about the errors on new samples.
-constexpr double kSuspect = 4;
+// A residual is named to the user if Gaussian noise would put one that far out in fewer than one
+// of this many data sets.
+constexpr double kSuspectOdds = 20;
+// In robust standard deviations. A residual beyond this is too large for even a heavy tail, and
+// says nothing about the errors on new samples.
 constexpr double kBlunder = 7;
 // The same rows chose the finalists and their weights, so new samples do a little worse.
 constexpr double kSelectionAllowance = 1.05;
@@ -71,11 +73,12 @@ GaussianLikelihood::Calibrated GaussianLikelihood::Calibrate(const Ensemble& ens
   average.variance.array() += added_variance;
 
   const Vector distances = RobustZScores(task.targets, average).cwiseAbs();
+  const double suspect = std::sqrt(2 * std::log(kSuspectOdds * static_cast<double>(task.size())));
   const Vector residuals = StandardizedResiduals(task.targets, average)(
       RowsWhere(task.size(), [&](Index row) { return distances[row] <= kBlunder; }));
   return {std::move(average), added_variance,
           FitCalibration(kSelectionAllowance * residuals, groups),
-          RowsWhere(task.size(), [&](Index row) { return distances[row] > kSuspect; })};
+          RowsWhere(task.size(), [&](Index row) { return distances[row] > suspect; })};
 }
 
 }  // namespace curvegp
