@@ -56,9 +56,9 @@ install(DIRECTORY proto/curvegp/v1 DESTINATION ${header_folder})
 if(NOT CURVEGP_CLIENT_ONLY)
   curvegp_install_part(core)
   curvegp_install_core_headers(
-    analysis/components.h analysis/evaluate.h analysis/suggestion.h arc/arc_length.h
-    coupled/kriging.h gp/blas.h models/model.h models/train.h simulation/battery.h simulation/nir.h
-    simulation/weather.h status.h store/model_file.h version.h)
+    analysis/check.h analysis/components.h analysis/evaluate.h analysis/suggestion.h
+    arc/arc_length.h coupled/kriging.h gp/blas.h models/model.h models/train.h simulation/battery.h
+    simulation/nir.h simulation/weather.h status.h store/model_file.h version.h)
   install(TARGETS curvegp curvegp-server COMPONENT runtime)
   install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT runtime)
 endif()

@@ -93,7 +93,7 @@ void WritePrediction(const Prediction& prediction, const ModelInfo& info, v1::Pr
   novelty.set_outlier(prediction.novelty.outlier);
   novelty.set_t2(prediction.novelty.t2);
   novelty.set_q(prediction.novelty.q);
-  if (prediction.novelty.outlier) novelty.set_reason(prediction.novelty.reason);
+  if (!prediction.novelty.reason.empty()) novelty.set_reason(prediction.novelty.reason);
 }
 
 // Answers the next samples that `response` lacks.

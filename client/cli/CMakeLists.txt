@@ -6,6 +6,7 @@ add_subdirectory(report)
 curvegp_program(curvegp
   SOURCES
     arc_length.cc
+    check.cc
     components.cc
     convert.cc
     coupled.cc

@@ -18,6 +18,7 @@ struct Command {
 
 // Each adds its subcommand and flags to `app`.
 Command AddArcLength(CLI::App& app);
+Command AddCheck(CLI::App& app);
 Command AddComponents(CLI::App& app);
 Command AddConvert(CLI::App& app);
 Command AddCoupled(CLI::App& app);

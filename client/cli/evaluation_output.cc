@@ -23,6 +23,8 @@ constexpr Measure<Metrics> kMeasures[] = {
     {"r2", "R2", &Metrics::r2},
     {"rpd", "RPD", &Metrics::rpd},
     {"coverage", "coverage of the 95% interval", &Metrics::coverage},
+    {"width", "mean width of the interval", &Metrics::width},
+    {"flagged", "share flagged as outliers", &Metrics::flagged},
     {"log_predictive_probability", "log predictive probability",
      &Metrics::log_predictive_probability},
 };
@@ -30,6 +32,7 @@ constexpr Measure<Metrics> kMeasures[] = {
 constexpr Measure<ClassMetrics> kClassMeasures[] = {
     {"error_rate", "error rate", &ClassMetrics::error_rate},
     {"confidence", "mean stated probability", &ClassMetrics::confidence},
+    {"flagged", "share flagged as outliers", &ClassMetrics::flagged},
     {"log_predictive_probability", "log predictive probability",
      &ClassMetrics::log_predictive_probability},
 };

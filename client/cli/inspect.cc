@@ -21,8 +21,8 @@ void PrintSummary(const TargetInfo& target) {
   fmt::print("\ntarget \"{}\": {} distinct samples, ", Printable(target.name), target.samples);
   if (target.kind == TargetKind::kClass) {
     fmt::print("classes {}\n", Printable(fmt::to_string(fmt::join(target.classes, ", "))));
-    fmt::print("  held-out error rate {:.1f}%; the mean stated probability is {:.1f}%\n",
-               100 * target.held_out_error_rate, 100 * target.held_out_confidence);
+    fmt::print("  held-out {}; the mean stated probability is {:.1f}%\n", DescribeError(target),
+               100 * target.held_out_confidence);
     return;
   }
   if (target.kind == TargetKind::kCurve) {
@@ -30,7 +30,7 @@ void PrintSummary(const TargetInfo& target) {
                target.grid.positions().back());
   }
   fmt::print("transform {}\n", Printable(target.transform));
-  fmt::print("  held-out RMSE {:.4g}; the 95% interval holds {:.1f}%\n", target.held_out_rmse,
+  fmt::print("  held-out {}; the 95% interval holds {:.1f}%\n", DescribeError(target),
              100 * target.held_out_coverage);
 }
 
@@ -52,6 +52,9 @@ void PrintCandidates(const TargetInfo& target, size_t latent) {
 
 void PrintTarget(const TargetInfo& target) {
   PrintSummary(target);
+  if (target.held_out_range && !target.held_out_range->beats_baseline) {
+    fmt::print("  That is no better than a model that ignores the curves.\n");
+  }
   fmt::print("  {}\n", Printable(target.method));
   if (target.latents.empty()) {
     fmt::print("\n");
@@ -91,6 +94,12 @@ Json ToJson(const TargetInfo& target) {
   } else {
     json["held_out_rmse"] = target.held_out_rmse;
     json["held_out_coverage"] = target.held_out_coverage;
+  }
+  if (const std::optional<ErrorRange>& range = target.held_out_range) {
+    json["held_out_range"] = {{"low", range->low},
+                              {"high", range->high},
+                              {"groups", range->groups},
+                              {"beats_baseline", range->beats_baseline}};
   }
   if (target.kind == TargetKind::kCurve) json["grid"] = target.grid.positions();
   json["method"] = target.method;

@@ -52,12 +52,13 @@ int Main(int argc, char** argv) {
   app.set_version_flag("--version", std::string(Version()));
   app.require_subcommand(1);
   const std::vector<Command> commands = {
-      AddTrain(app),  AddPredict(app), AddEvaluate(app),   AddInspect(app),
-      AddReport(app), AddConvert(app), AddSimulate(app),   AddArcLength(app),
-      AddKrige(app),  AddCoupled(app), AddComponents(app), AddSuggest(app),
+      AddTrain(app),   AddPredict(app),    AddEvaluate(app), AddCheck(app),     AddInspect(app),
+      AddReport(app),  AddConvert(app),    AddSimulate(app), AddArcLength(app), AddKrige(app),
+      AddCoupled(app), AddComponents(app), AddSuggest(app),
   };
   int threads = 0;
-  for (const char* name : {"train", "evaluate", "components", "coupled", "krige", "arc-length"}) {
+  for (const char* name :
+       {"train", "evaluate", "check", "components", "coupled", "krige", "arc-length"}) {
     app.get_subcommand(name)
         ->add_option("--threads", threads, "Use at most this many (default: one per processor)")
         ->check(CLI::Range(1, 100'000).description(""))

@@ -35,11 +35,9 @@ absl::Status Run(const TrainFlags& flags) {
   PrintNotes(trained.notes);
   CURVEGP_RETURN_IF_ERROR(SaveModel(trained.model, flags.output));
   for (const TargetInfo& target : trained.model.info().targets) {
+    if (target.classes.size() == 1) continue;
     fmt::print(stderr, "{}: held-out {} on {} distinct samples\n", Printable(target.name),
-               target.kind == TargetKind::kClass
-                   ? fmt::format("error rate {:.1f}%", 100 * target.held_out_error_rate)
-                   : fmt::format("RMSE {:.4g}", target.held_out_rmse),
-               target.samples);
+               DescribeError(target), target.samples);
   }
   fmt::print(stderr, "saved {}\n", Printable(flags.output));
   return absl::OkStatus();

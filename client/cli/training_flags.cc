@@ -72,12 +72,10 @@ void AddColumns(CLI::App& parser, TrainingFlags& flags) {
       .add_option("--group", flags.group, "A column that names the specimen or cell of each scan")
       ->type_name("NAME");
   repeatable("--covariate", flags.options.covariates, "A column of numbers to use as an input");
-  repeatable("--curve", flags.options.curves, "A curve to use (default: all)");
   parser
       .add_option("--references", flags.references, "A table of values to join by id or file name")
       ->type_name("FILE");
-  AddRanges(parser, "--range", flags.options.ranges.keep, "Keep only these positions");
-  AddRanges(parser, "--exclude", flags.options.ranges.exclude, "Leave out these positions");
+  AddCurveChoices(parser, flags.options.curves, flags.options.ranges);
 }
 
 void AddModelChoices(CLI::App& parser, TrainOptions& options) {
@@ -103,10 +101,14 @@ void AddModelChoices(CLI::App& parser, TrainOptions& options) {
     const Range bounds = ParseRange("--bounds", text);
     options.transform.low = bounds.low;
     options.transform.high = bounds.high;
+    options.bounds = {bounds.low, bounds.high};
   };
-  parser.add_option_function<std::string>("--bounds", set_bounds, "The bounds of logit")
-      ->type_name("LO:HI")
-      ->default_str("0:100");
+  parser
+      .add_option_function<std::string>(
+          "--bounds", set_bounds,
+          "The values that the target can take; -inf:inf for any\n"
+          "(default: 0:inf if it is never negative, and 0:100 for logit)")
+      ->type_name("LO:HI");
   AddChoice(parser, "--solver", options.solver,
             {{"auto", SolverKind::kAutomatic},
              {"exact", SolverKind::kExact},
@@ -148,6 +150,14 @@ void AddFamilyOptions(CLI::App& parser, FamilyOptions& options) {
 }
 
 }  // namespace
+
+void AddCurveChoices(CLI::App& parser, std::vector<std::string>& curves, RangeFilter& ranges) {
+  parser.add_option("--curve", curves, "A curve to use (default: all)")
+      ->type_name("NAME")
+      ->allow_extra_args(false);
+  AddRanges(parser, "--range", ranges.keep, "Keep only these positions");
+  AddRanges(parser, "--exclude", ranges.exclude, "Leave out these positions");
+}
 
 std::vector<std::string> TrainingFlags::Inputs() const {
   std::vector<std::string> inputs = paths;

@@ -19,4 +19,7 @@ struct TrainingFlags : DataFlags {
   void AddTo(CLI::App& parser);
 };
 
+// Adds --curve, --range and --exclude.
+void AddCurveChoices(CLI::App& parser, std::vector<std::string>& curves, RangeFilter& ranges);
+
 }  // namespace curvegp::cli

@@ -1,5 +1,6 @@
 curvegp_library(analysis
   SOURCES
+    check.cc
     components.cc
     estimate_scorer.cc
     evaluate.cc

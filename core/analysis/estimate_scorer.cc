@@ -28,6 +28,7 @@ Outcome PredictTheMean(double mean, double stddev, Outcome outcome) {
   constexpr double kHalfWidth = 1.959963984540054;
   const double z = (outcome.reference - mean) / stddev;
   outcome.estimate = {mean, stddev, mean - kHalfWidth * stddev, mean + kHalfWidth * stddev};
+  outcome.outlier = false;
   outcome.log_density = -z * z / 2 - std::log(stddev * std::sqrt(2 * std::numbers::pi));
   return outcome;
 }
@@ -57,7 +58,9 @@ Metrics ComputeMetrics(const std::vector<Outcome>& outcomes, double squares, dou
           .coverage = mean_of([](const Outcome& o) {
             return o.estimate.lower <= o.reference && o.reference <= o.estimate.upper;
           }),
-          .log_predictive_probability = mean_of([](const Outcome& o) { return o.log_density; })};
+          .log_predictive_probability = mean_of([](const Outcome& o) { return o.log_density; }),
+          .width = mean_of([](const Outcome& o) { return o.estimate.upper - o.estimate.lower; }),
+          .flagged = mean_of([](const Outcome& o) { return o.outlier; })};
 }
 
 class RegressionScorer : public Scorer {

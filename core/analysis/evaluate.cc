@@ -28,7 +28,7 @@ absl::Status TestSample(const Model& model, const Dataset& test, size_t row, int
   for (size_t t = 0; t < scorers.size(); ++t) {
     if (!known(test.targets[t])) continue;
     CURVEGP_RETURN_IF_ERROR(
-        scorers[t]->Add({row, fold, inference.novelty.outlier}, inference.latents[t]));
+        scorers[t]->Add({row, fold, inference.novelties.front().outlier}, inference.latents[t]));
   }
   return absl::OkStatus();
 }
@@ -75,10 +75,11 @@ absl::StatusOr<Evaluation> CrossValidate(const Dataset& data, const TrainOptions
                                          int folds) {
   if (folds < 0 || folds == 1) return InvalidArgument("{} folds are too few to validate", folds);
   Evaluation evaluation;
-  CURVEGP_ASSIGN_OR_RETURN(
-      const TrainingSet table,
-      Tabulate(data, {options.curves, options.covariates, options.ranges, options.transform},
-               evaluation.notes));
+  CURVEGP_ASSIGN_OR_RETURN(const TrainingSet table,
+                           Tabulate(data,
+                                    {options.curves, options.covariates, options.ranges,
+                                     options.transform, options.bounds},
+                                    evaluation.notes));
   // Every fold must read the points that all samples have, not just its own training samples.
   TrainOptions each = options;
   each.ranges.bounds.clear();

@@ -23,6 +23,10 @@ struct Metrics {
   double coverage = 0;
   // The mean log density of the references, in the target's units.
   double log_predictive_probability = 0;
+  // The mean width of the 95% interval.
+  double width = 0;
+  // The share that is flagged as outliers. Flagged answers count in the other metrics too.
+  double flagged = 0;
 };
 
 struct ClassMetrics {
@@ -31,6 +35,7 @@ struct ClassMetrics {
   double confidence = 0;
   // The mean log probability of the references, without those of a class that training never saw.
   double log_predictive_probability = 0;
+  double flagged = 0;
 };
 
 // Identifies one test of one held-out sample.

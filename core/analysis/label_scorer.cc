@@ -16,6 +16,7 @@ ClassMetrics ComputeMetrics(const std::vector<LabelOutcome>& outcomes) {
   for (const LabelOutcome& outcome : outcomes) {
     wrong += outcome.label != outcome.reference;
     metrics.confidence += share * outcome.probability;
+    metrics.flagged += outcome.outlier ? share : 0;
     if (outcome.reference_probability == 0) continue;
     metrics.log_predictive_probability += std::log(outcome.reference_probability);
     ++learnable;
@@ -52,7 +53,8 @@ class ClassificationScorer : public Scorer {
     CURVEGP_RETURN_IF_ERROR(CheckClass(test_, reference));
     if (!latents.mean.allFinite()) return InvalidArgument("its curve is far from the others");
     outcomes_.push_back(MakeOutcome(trial, static_cast<size_t>(reference), latents.mean.col(0)));
-    baseline_.push_back(MakeOutcome(trial, static_cast<size_t>(reference), class_frequencies_));
+    baseline_.push_back(MakeOutcome({trial.sample, trial.fold}, static_cast<size_t>(reference),
+                                    class_frequencies_));
     return absl::OkStatus();
   }
 

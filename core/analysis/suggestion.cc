@@ -169,6 +169,7 @@ absl::StatusOr<MeasuredInputs> ReadMeasured(const Layout& layout,
                                             const std::optional<Sample>& sample) {
   MeasuredInputs inputs;
   if (!sample) return inputs;
+  CURVEGP_RETURN_IF_ERROR(layout.CheckCovariates(*sample));
   Vector column(layout.size());
   CURVEGP_ASSIGN_OR_RETURN(inputs.complete, layout.Read(*sample, column));
   inputs.covariates = Rows(column, layout.covariate_rows());

@@ -114,7 +114,7 @@ absl::StatusOr<CommonAxis> ChooseAxis(std::span<const Sample* const> samples,
                                       const std::string& name, bool alone,
                                       const RangeFilter& filter) {
   CURVEGP_ASSIGN_OR_RETURN(const std::vector<SampleCurve> curves, FindAll(samples, name, alone));
-  const Units units = CommonUnits(curves);
+  const Units units = ImpliedUnits(name, CommonUnits(curves));
   CURVEGP_ASSIGN_OR_RETURN(const std::vector<Grid> grids, SubsampleGrids(curves, units, name));
   const Grid listed = CommonGrid(grids, IsImpedance(name));
 

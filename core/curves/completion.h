@@ -18,6 +18,8 @@ class Completion {
   // `readings` may be empty.
   Completion(const CurveDistribution& distribution, const Layout& layout, Readings readings);
 
+  const Readings& readings() const { return readings_; }
+
   // The conditional expectations of the principal component scores, and of the curves.
   Vector Scores() const;
   Vector Mean() const;

@@ -70,6 +70,21 @@ absl::StatusOr<bool> Layout::Read(const Sample& sample, Eigen::Ref<Vector> colum
   return complete;
 }
 
+absl::Status Layout::CheckCovariates(const Sample& sample) const {
+  // With no more than the layout has, an unknown one leaves another missing, which Read reports.
+  if (sample.covariates.size() <= covariates_.size()) return absl::OkStatus();
+  for (const auto& given : sample.covariates) {
+    const auto same = [&](const std::string& name) {
+      return absl::EqualsIgnoreCase(name, given.first);
+    };
+    if (std::ranges::any_of(covariates_, same)) continue;
+    return InvalidArgument(
+        "the model has no covariate \"{:.60}\". Leave it out, or train the model with it.",
+        given.first);
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<Readings> Layout::ReadingsOf(const Sample& sample) const {
   Readings all;
   absl::Status if_none = InvalidArgument("the sample has no measured point");
@@ -122,6 +137,11 @@ bool IsRealPart(const std::string& curve_name) { return absl::EqualsIgnoreCase(c
 
 bool IsImpedance(const std::string& curve_name) {
   return IsRealPart(curve_name) || absl::EqualsIgnoreCase(curve_name, "im");
+}
+
+Units ImpliedUnits(const std::string& curve_name, Units stated) {
+  if (!IsImpedance(curve_name)) return stated;
+  return {stated.axis.empty() ? "Hz" : stated.axis, stated.values.empty() ? "ohm" : stated.values};
 }
 
 }  // namespace curvegp

@@ -37,6 +37,10 @@ class Layout {
   // ignored.
   absl::StatusOr<bool> Read(const Sample& sample, Eigen::Ref<Vector> column) const;
 
+  // InvalidArgument if `sample` has a covariate that the layout lacks. Whoever sent it believes
+  // that it counts.
+  absl::Status CheckCovariates(const Sample& sample) const;
+
   // What `sample` has measured, of all its curves. InvalidArgument if that is nothing.
   absl::StatusOr<Readings> ReadingsOf(const Sample& sample) const;
 
@@ -55,6 +59,8 @@ absl::StatusOr<const Curve*> FindCurve(const Sample& sample, const std::string& 
 
 bool IsRealPart(const std::string& curve_name);
 bool IsImpedance(const std::string& curve_name);
+// Impedance is in ohms over hertz unless its units are stated.
+Units ImpliedUnits(const std::string& curve_name, Units stated);
 
 template <typename Dense>
 auto Rows(Dense& matrix, Span span) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 namespace curvegp {
 
@@ -27,6 +28,18 @@ double Quantile(Vector values, double probability) {
   std::nth_element(values.begin(), below, values.end());
   if (below + 1 == values.end()) return *below;
   return std::lerp(*below, *std::min_element(below + 1, values.end()), rank - std::floor(rank));
+}
+
+double LargestBeforeJump(Vector values, double jump, double most_share) {
+  constexpr Index kFewestValues = 10;
+  if (values.size() < kFewestValues) return values.maxCoeff();
+  const Index most =
+      std::max<Index>(1, static_cast<Index>(most_share * static_cast<double>(values.size())));
+  std::partial_sort(values.begin(), values.begin() + most + 1, values.end(), std::greater());
+  for (Index i = most; i > 0; --i) {
+    if (values[i] > 0 && values[i - 1] > jump * values[i]) return values[i];
+  }
+  return values[0];
 }
 
 }  // namespace curvegp

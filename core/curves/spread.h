@@ -20,4 +20,9 @@ Spread SpreadOfRows(const MatrixView& values);
 // The quantile, by linear interpolation between the sorted `values`, which must not be empty.
 double Quantile(Vector values, double probability);
 
+// Among the largest `most_share` of positive `values`, finds the first that is over `jump` times
+// the one below it, and returns that one. Without such a gap, or with under ten values, it is the
+// largest.
+double LargestBeforeJump(Vector values, double jump, double most_share);
+
 }  // namespace curvegp

@@ -7,5 +7,6 @@ curvegp_library(dataset
     target_columns.cc
     target_transform.cc
     training_set.cc
+    wild_rows.cc
   PUBLIC curvegp::curves curvegp::gp
   PRIVATE absl::strings TBB::tbb)

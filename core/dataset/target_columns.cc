@@ -40,11 +40,6 @@ absl::Status ReadNumbers(const Target& target, const TrainingSet& table, Column&
 
 absl::Status CheckClasses(const Column& column) {
   const size_t classes = column.classes.size();
-  if (classes < 2) {
-    return InvalidArgument(
-        "target \"{}\" has only the class \"{:.60}\", so there is nothing to learn", column.name,
-        column.classes.front());
-  }
   // Up to this many classes are accepted however few rows there are.
   constexpr size_t kFewClasses = 5;
   if (classes > kMaxClasses || (classes > kFewClasses && 2 * classes > column.rows.size())) {
@@ -152,19 +147,40 @@ absl::Status ReadResponses(const Target& target, const TrainingSet& table, Colum
   return absl::OkStatus();
 }
 
+absl::StatusOr<Bounds> ChooseBounds(const Column& column, const std::optional<Bounds>& given) {
+  const MatrixView values =
+      column.responses ? MatrixView(column.responses->measured) : MatrixView(column.transformed);
+  const double least =
+      column.transform.Inverse(values.array().isNaN().select(HUGE_VAL, values).minCoeff());
+  const double most =
+      column.transform.Inverse(values.array().isNaN().select(-HUGE_VAL, values).maxCoeff());
+  // A logit has bounds of its own, which may lie below zero.
+  if (column.transform.kind == TargetTransform::Kind::kLogit) return Bounds{};
+  if (!given) return least < 0 ? Bounds{} : Bounds{.low = 0};
+  // The way back from a logarithm rounds.
+  const double slack = 1e-12 * std::max(std::abs(least), std::abs(most));
+  if (given->low <= least + slack && most - slack <= given->high && given->low < given->high)
+    return *given;
+  return InvalidArgument(
+      "target \"{}\" runs from {:g} to {:g}, which is outside its bounds of {:g} to {:g}",
+      column.name, least, most, given->low, given->high);
+}
+
 }  // namespace
 
 absl::StatusOr<Column> ReadTarget(const Target& target, const TrainingSet& table,
-                                  const TargetTransform& transform,
-                                  std::vector<std::string>& notes) {
+                                  const TabulateOptions& options, std::vector<std::string>& notes) {
   Column column{
-      .name = target.name, .rows = AllRows(std::ssize(table.ids)), .transform = transform};
+      .name = target.name, .rows = AllRows(std::ssize(table.ids)), .transform = options.transform};
   std::erase_if(column.rows, [&](Index row) { return !target.Known(table.sources[row]); });
   const TargetKind kind = target.kind();
   CURVEGP_RETURN_IF_ERROR(kind == TargetKind::kNumber ? ReadNumbers(target, table, column)
                           : kind == TargetKind::kClass
                               ? ReadClasses(target, table, column)
                               : ReadResponses(target, table, column, notes));
+  if (kind != TargetKind::kClass) {
+    CURVEGP_ASSIGN_OR_RETURN(column.bounds, ChooseBounds(column, options.bounds));
+  }
   return column;
 }
 

@@ -11,7 +11,7 @@ namespace curvegp {
 // Reads `target` for those rows of `table` that have a value; the table's ids and sources must be
 // set. Adds a sentence to `notes` if it cuts a response curve's axis short.
 absl::StatusOr<TrainingSet::Column> ReadTarget(const Target& target, const TrainingSet& table,
-                                               const TargetTransform& transform,
+                                               const TabulateOptions& options,
                                                std::vector<std::string>& notes);
 
 // InvalidArgument unless `index` is that of one of the target's classes.

@@ -1,10 +1,20 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <string_view>
 
 #include "absl/status/statusor.h"
 
 namespace curvegp {
+
+// The values that a target can take. No answer or limit lies outside them.
+struct Bounds {
+  double low = -HUGE_VAL;
+  double high = HUGE_VAL;
+
+  double Clamp(double value) const { return std::clamp(value, low, high); }
+};
 
 // Maps a target to the whole real line, where a Gaussian process can describe it.
 struct TargetTransform {

@@ -9,6 +9,7 @@
 #include "curvegp/core/curves/spread.h"
 #include "curvegp/core/dataset/repeats.h"
 #include "curvegp/core/dataset/target_columns.h"
+#include "curvegp/core/dataset/wild_rows.h"
 #include "curvegp/core/status.h"
 
 namespace curvegp {
@@ -136,23 +137,9 @@ void DropExactCopies(const Matrix& inputs, TrainingSet::Column& column) {
   column.responses->completed = column.responses->completed(Eigen::all, kept).eval();
 }
 
-}  // namespace
-
-bool HasPoints(const Sample& sample, const std::vector<std::string>& curves) {
-  return std::ranges::any_of(sample.curves, [&](const Curve& curve) {
-    const auto same = [&](const std::string& name) {
-      return absl::EqualsIgnoreCase(name, curve.name);
-    };
-    return !curve.values.empty() && (curves.empty() || std::ranges::any_of(curves, same));
-  });
-}
-
-absl::StatusOr<TrainingSet> Tabulate(const Dataset& data, const TabulateOptions& options,
-                                     std::vector<std::string>& notes) {
-  CURVEGP_RETURN_IF_ERROR(CheckNames(data, options));
-  CURVEGP_RETURN_IF_ERROR(CheckShape(data));
-  CURVEGP_RETURN_IF_ERROR(CheckNoResponseIsRead(data, options));
-  RowList sources = UsableRows(data, options, notes);
+absl::StatusOr<TrainingSet> TabulateRows(const Dataset& data, RowList sources,
+                                         const TabulateOptions& options,
+                                         std::vector<std::string>& notes) {
   std::vector<const Sample*> samples;
   std::vector<std::string> ids;
   for (const Index source : sources) {
@@ -175,8 +162,7 @@ absl::StatusOr<TrainingSet> Tabulate(const Dataset& data, const TabulateOptions&
   TrainingSet set{std::move(layout), std::move(curves.inputs), std::move(ids), std::move(sources)};
   set.curves = std::move(curves.fit);
   for (const Target& target : data.targets) {
-    CURVEGP_ASSIGN_OR_RETURN(set.targets.emplace_back(),
-                             ReadTarget(target, set, options.transform, notes));
+    CURVEGP_ASSIGN_OR_RETURN(set.targets.emplace_back(), ReadTarget(target, set, options, notes));
     if (const size_t missing =
             data.samples.size() - KnownCount(target, AllRows(std::ssize(data.samples)))) {
       notes.push_back(fmt::format("{} of {} rows have no \"{}\" and are left out", missing,
@@ -196,6 +182,38 @@ absl::StatusOr<TrainingSet> Tabulate(const Dataset& data, const TabulateOptions&
   }
   for (TrainingSet::Column& column : set.targets) DropExactCopies(set.inputs, column);
   return set;
+}
+
+}  // namespace
+
+bool HasPoints(const Sample& sample, const std::vector<std::string>& curves) {
+  return std::ranges::any_of(sample.curves, [&](const Curve& curve) {
+    const auto same = [&](const std::string& name) {
+      return absl::EqualsIgnoreCase(name, curve.name);
+    };
+    return !curve.values.empty() && (curves.empty() || std::ranges::any_of(curves, same));
+  });
+}
+
+absl::StatusOr<TrainingSet> Tabulate(const Dataset& data, const TabulateOptions& options,
+                                     std::vector<std::string>& notes) {
+  CURVEGP_RETURN_IF_ERROR(CheckNames(data, options));
+  CURVEGP_RETURN_IF_ERROR(CheckShape(data));
+  CURVEGP_RETURN_IF_ERROR(CheckNoResponseIsRead(data, options));
+  RowList sources = UsableRows(data, options, notes);
+  {
+    std::vector<std::string> with_all = notes;
+    CURVEGP_ASSIGN_OR_RETURN(TrainingSet set, TabulateRows(data, sources, options, with_all));
+    RowList tame = TameRows(set, notes);
+    if (tame.size() == sources.size()) {
+      notes = std::move(with_all);
+      return set;
+    }
+    for (Index& row : tame) row = sources[row];
+    sources = std::move(tame);
+  }
+  // The wild rows have had a say in the distribution and the groups, so all is read again.
+  return TabulateRows(data, sources, options, notes);
 }
 
 }  // namespace curvegp

@@ -29,6 +29,7 @@ struct TrainingSet {
     // The set's rows that have a value, without exact copies. The other fields follow this order.
     RowList rows;
     TargetTransform transform = {};
+    Bounds bounds = {};
     // Numbers, indices into `classes`, or the means of `responses`.
     Vector values = {};
     // For a number, `values` on the transformed scale.
@@ -57,6 +58,7 @@ struct TabulateOptions {
   std::vector<std::string> covariates = {};
   RangeFilter ranges = {};
   TargetTransform transform = {};
+  std::optional<Bounds> bounds = {};
 };
 
 // Whether it has values of any of `curves`. Empty means any curve at all.

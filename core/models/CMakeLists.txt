@@ -19,7 +19,6 @@ curvegp_library(models
     member.cc
     model.cc
     model_info.cc
-    novelty.cc
     targets/calibration.cc
     targets/class_model.cc
     targets/curve_model.cc
@@ -27,5 +26,11 @@ curvegp_library(models
     targets/number_model.cc
     targets/output_calibration.cc
     targets/target_model.cc
+    verdict/diagnosis.cc
+    verdict/limits.cc
+    verdict/novelty.cc
+    verdict/sweep_check.cc
+    verdict/view.cc
+    verdict/view_fit.cc
   PUBLIC curvegp::dataset
-  PRIVATE absl::strings)
+  PRIVATE absl::strings TBB::tbb)

@@ -10,6 +10,10 @@
 namespace curvegp {
 namespace {
 
+// A partial sample is flagged if its answer could still move by this share of the variance that it
+// has when nothing is measured.
+constexpr double kMostBlindShare = 0.5;
+
 LatentMoments MixImputations(const TargetModel& target, const LatentMoments& imputations) {
   const std::vector<double> weights(imputations.mean.cols(),
                                     1 / static_cast<double>(imputations.mean.cols()));
@@ -37,6 +41,72 @@ absl::Status CheckNotOnlyAResponse(const ModelInfo& info, const Sample& sample) 
   return absl::OkStatus();
 }
 
+// Holds each sample's answers against what the training of their targets vouches for.
+void JudgeAnswers(const ModelParts& parts, const Judged& samples, Inference& inference) {
+  for (size_t t = 0; t < parts.targets.size(); ++t) {
+    const TargetLimits& limits = parts.targets[t].limits;
+    const TargetInfo& info = parts.info.targets[t];
+    const LatentMoments& latents = inference.latents[t];
+    if (info.kind == TargetKind::kClass) {
+      std::vector<Index> likeliest(latents.mean.cols());
+      for (Index j = 0; Index & label : likeliest) latents.mean.col(j++).maxCoeff(&label);
+      JudgeMembership(samples, limits.class_views, likeliest, info.classes, inference.novelties);
+      continue;
+    }
+    for (Index j = 0; Novelty & novelty : inference.novelties) {
+      const bool below = latents.mean.col(j).minCoeff() < limits.low;
+      if (below || latents.mean.col(j).maxCoeff() > limits.high) {
+        Flag(novelty, fmt::format("the answer for \"{}\" lies well {} its reference values, so it "
+                                  "is an extrapolation",
+                                  info.name, below ? "below" : "above"));
+      } else if (!novelty.outlier && !samples.incomplete &&
+                 latents.variance(0, j) > limits.variance) {
+        Flag(novelty, fmt::format("no training sample is like it in what decides \"{}\", so the "
+                                  "answer is an extrapolation",
+                                  info.name));
+      }
+      ++j;
+    }
+  }
+}
+
+absl::StatusOr<Inference> InferPartial(const ModelParts& parts, const Sample& sample,
+                                       Matrix inputs) {
+  const Layout& layout = parts.layout;
+  CURVEGP_ASSIGN_OR_RETURN(Readings readings, layout.ReadingsOf(sample));
+  const Completion completion(parts.distribution, layout, std::move(readings));
+  inputs.topRows(layout.points()) = completion.Mean();
+  const Matrix imputations =
+      WithCovariates(completion.Imputations(), Rows(inputs, layout.covariate_rows()).col(0));
+  if (!imputations.allFinite()) return OverflowError();
+
+  const Incomplete incomplete(layout, completion);
+  const Judged judged{layout, inputs, &incomplete};
+  Inference inference{parts.novelty.Judge(judged)};
+  std::vector<std::string> unknown;
+  for (size_t t = 0; t < parts.targets.size(); ++t) {
+    const LatentMoments each = parts.targets[t].Predict(layout, imputations);
+    inference.latents.push_back(MixImputations(parts.targets[t], each));
+    if (RowVariances(each.mean).sum() > kMostBlindShare * parts.blind_spreads[t]) {
+      unknown.push_back(parts.info.targets[t].name);
+    }
+  }
+  JudgeAnswers(parts, judged, inference);
+
+  const Index missing = incomplete.gaps.count();
+  if (missing == 0) return inference;
+  Novelty& novelty = inference.novelties.front();
+  const std::string measured =
+      fmt::format("{} of {} points were measured", layout.points() - missing, layout.points());
+  if (unknown.empty()) {
+    Remark(novelty, measured);
+  } else {
+    Flag(novelty,
+         fmt::format("only {}, too few to tell \"{}\"", measured, fmt::join(unknown, "\" or \"")));
+  }
+  return inference;
+}
+
 }  // namespace
 
 absl::StatusOr<bool> ReadComplete(const ModelParts& parts, const Sample& sample,
@@ -46,31 +116,34 @@ absl::StatusOr<bool> ReadComplete(const ModelParts& parts, const Sample& sample,
   return complete && !parts.distribution.smooths;
 }
 
-absl::StatusOr<Inference> Infer(const ModelParts& parts, const Sample& sample) {
-  const Layout& layout = parts.layout;
-  Matrix inputs(layout.size(), 1);
-  CURVEGP_ASSIGN_OR_RETURN(const bool complete, ReadComplete(parts, sample, inputs.col(0)));
-  if (complete) {
-    Inference inference{parts.novelty.Judge(layout, parts.distribution, inputs).front()};
-    for (const TargetModel& target : parts.targets) {
-      inference.latents.push_back(target.Predict(layout, inputs));
-    }
-    return inference;
-  }
-
-  CURVEGP_ASSIGN_OR_RETURN(Readings readings, layout.ReadingsOf(sample));
-  const Completion completion(parts.distribution, layout, std::move(readings));
-  inputs.topRows(layout.points()) = completion.Mean();
-  Inference inference{
-      parts.novelty.Judge(layout, parts.distribution, inputs, completion.SmoothingResidual())
-          .front()};
-  const Matrix imputations =
-      WithCovariates(completion.Imputations(), Rows(inputs, layout.covariate_rows()).col(0));
-  if (!imputations.allFinite()) return OverflowError();
+Inference InferComplete(const ModelParts& parts, const Matrix& inputs) {
+  const Judged judged{parts.layout, inputs};
+  Inference inference{parts.novelty.Judge(judged)};
   for (const TargetModel& target : parts.targets) {
-    inference.latents.push_back(MixImputations(target, target.Predict(layout, imputations)));
+    inference.latents.push_back(target.Predict(parts.layout, inputs));
   }
+  JudgeAnswers(parts, judged, inference);
   return inference;
+}
+
+absl::StatusOr<Inference> Infer(const ModelParts& parts, const Sample& sample) {
+  Matrix inputs(parts.layout.size(), 1);
+  CURVEGP_ASSIGN_OR_RETURN(const bool complete, ReadComplete(parts, sample, inputs.col(0)));
+  return complete ? InferComplete(parts, inputs) : InferPartial(parts, sample, std::move(inputs));
+}
+
+std::vector<double> BlindSpreads(const ModelParts& parts) {
+  const Layout& layout = parts.layout;
+  const Matrix imputations =
+      WithCovariates(Completion(parts.distribution, layout, {}).Imputations(),
+                     Rows(parts.examples, layout.covariate_rows()).rowwise().mean());
+  std::vector<double> spreads;
+  for (const TargetModel& target : parts.targets) {
+    spreads.push_back(imputations.allFinite()
+                          ? RowVariances(target.Predict(layout, imputations).mean).sum()
+                          : HUGE_VAL);
+  }
+  return spreads;
 }
 
 absl::Status OverflowError() {

@@ -1,5 +1,5 @@
-// The latent moments and novelty of one sample, complete or partial, before they are calibrated and
-// converted to the targets' units.
+// The latent moments and the verdicts of samples, complete or partial, before they are calibrated
+// and converted to the targets' units.
 #pragma once
 
 #include <vector>
@@ -10,8 +10,9 @@
 namespace curvegp {
 
 struct Inference {
-  Novelty novelty;
-  // One entry per target, each with a single column.
+  // One per sample.
+  std::vector<Novelty> novelties = {};
+  // One per target, each with a column per sample.
   std::vector<LatentMoments> latents = {};
 };
 
@@ -19,9 +20,16 @@ struct Inference {
 absl::StatusOr<bool> ReadComplete(const ModelParts& parts, const Sample& sample,
                                   Eigen::Ref<Vector> column);
 
-// For a partial sample, the result is the mixture of the predictions for several imputations of its
-// curves. Unmeasured points therefore add variance, whatever the family and the kind of target.
+// For the samples that ReadComplete has put in the columns of `inputs`.
+Inference InferComplete(const ModelParts& parts, const Matrix& inputs);
+
+// For one sample. If it is partial, the result is the mixture of the predictions for several
+// imputations of its curves. Unmeasured points therefore add variance, whatever the family and the
+// kind of target.
 absl::StatusOr<Inference> Infer(const ModelParts& parts, const Sample& sample);
+
+// ModelParts::blind_spreads, from the other parts.
+std::vector<double> BlindSpreads(const ModelParts& parts);
 
 // The error to report when a sample is so extreme that its prediction is not finite.
 absl::Status OverflowError();

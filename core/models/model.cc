@@ -15,30 +15,19 @@ namespace {
 // and enough to fill the SIMD blocks.
 constexpr size_t kChunk = 32;
 
-absl::StatusOr<Prediction> PredictPartial(const ModelParts& parts, const Sample& sample,
-                                          std::span<const double> half_widths) {
-  CURVEGP_ASSIGN_OR_RETURN(Inference inference, Infer(parts, sample));
-  Prediction prediction{.novelty = std::move(inference.novelty)};
+Prediction Summarize(const ModelParts& parts, Inference& inference, Index sample,
+                     std::span<const double> half_widths) {
+  Prediction prediction{.novelty = std::move(inference.novelties[sample])};
   for (size_t t = 0; t < parts.targets.size(); ++t) {
-    parts.targets[t].Summarize(inference.latents[t], 0, half_widths[t], prediction);
+    parts.targets[t].Summarize(inference.latents[t], sample, half_widths[t], prediction);
   }
   return prediction;
 }
 
-void PredictComplete(const ModelParts& parts, const Matrix& inputs,
-                     std::span<const double> half_widths,
-                     std::span<absl::StatusOr<Prediction>* const> answers) {
-  std::vector<Novelty> novelties = parts.novelty.Judge(parts.layout, parts.distribution, inputs);
-  for (size_t j = 0; j < answers.size(); ++j) {
-    *answers[j] = Prediction{.novelty = std::move(novelties[j])};
-  }
-  for (size_t t = 0; t < parts.targets.size(); ++t) {
-    const TargetModel& target = parts.targets[t];
-    const LatentMoments latents = target.Predict(parts.layout, inputs);
-    for (Index j = 0; j < std::ssize(answers); ++j) {
-      target.Summarize(latents, j, half_widths[t], **answers[j]);
-    }
-  }
+absl::StatusOr<Prediction> PredictPartial(const ModelParts& parts, const Sample& sample,
+                                          std::span<const double> half_widths) {
+  CURVEGP_ASSIGN_OR_RETURN(Inference inference, Infer(parts, sample));
+  return Summarize(parts, inference, 0, half_widths);
 }
 
 void PredictChunk(const ModelParts& parts, std::span<const Sample> samples,
@@ -48,8 +37,9 @@ void PredictChunk(const ModelParts& parts, std::span<const Sample> samples,
   std::vector<absl::StatusOr<Prediction>*> complete;
   complete.reserve(samples.size());
   for (size_t i = 0; i < samples.size(); ++i) {
+    const absl::Status known = parts.layout.CheckCovariates(samples[i]);
     const absl::StatusOr<bool> read =
-        ReadComplete(parts, samples[i], inputs.col(std::ssize(complete)));
+        known.ok() ? ReadComplete(parts, samples[i], inputs.col(std::ssize(complete))) : known;
     if (!read.ok()) {
       answers[i] = read.status();
     } else if (*read) {
@@ -60,7 +50,9 @@ void PredictChunk(const ModelParts& parts, std::span<const Sample> samples,
   }
   if (!complete.empty()) {
     inputs.conservativeResize(Eigen::NoChange, std::ssize(complete));
-    PredictComplete(parts, inputs, half_widths, complete);
+    Inference inference = InferComplete(parts, inputs);
+    for (Index j = 0; j < inputs.cols(); ++j)
+      *complete[j] = Summarize(parts, inference, j, half_widths);
   }
   for (absl::StatusOr<Prediction>& answer : answers) {
     if (!answer.ok() || IsFinite(*answer)) continue;
@@ -114,8 +106,10 @@ absl::StatusOr<size_t> Model::FindTarget(std::string_view name) const {
 }
 
 size_t Model::PredictionCost() const {
-  size_t cost = parts_->novelty.components.size();
+  size_t cost = parts_->novelty.raw.components.size();
+  for (const View& view : parts_->novelty.shapes) cost += view.components.size();
   for (const TargetModel& target : parts_->targets) {
+    for (const View& view : target.limits.class_views) cost += view.components.size();
     if (const auto* curve = std::get_if<CurveModel>(&target.kind)) cost += curve->components.size();
     target.ForEachMember(
         [&](const Member& member, size_t) { cost += CountEntries(member, parts_->layout); });
@@ -152,6 +146,7 @@ Model Assemble(ModelParts parts) {
       curve.examples.push_back(ToStdVector(Rows(example, layout.curve_rows(c))));
     }
   }
+  parts.blind_spreads = BlindSpreads(parts);
   return Model(std::make_shared<const ModelParts>(std::move(parts)));
 }
 

@@ -78,6 +78,16 @@ struct HeldOutCurve {
   std::vector<double> upper = {};
 };
 
+// How well the held-out error is itself known.
+struct ErrorRange {
+  // The 95% interval of the RMSE or the error rate, from this many independent groups.
+  double low = 0;
+  double high = 0;
+  size_t groups = 0;
+  // Whether the error is clearly below that of always giving the mean, or the commonest class.
+  bool beats_baseline = true;
+};
+
 struct TargetInfo {
   std::string name = {};
   TargetKind kind = TargetKind::kNumber;
@@ -91,6 +101,8 @@ struct TargetInfo {
   double held_out_rmse = 0;
   // The share of those references that lie inside their 95% interval.
   double held_out_coverage = 0;
+  // Absent in a model that release 0.1.0 trained.
+  std::optional<ErrorRange> held_out_range = {};
   // What each average of members predicts, for people: a split between classes, or a curve's
   // score. Empty for a number, which has one.
   std::vector<std::string> latents = {};
@@ -118,6 +130,10 @@ struct TargetInfo {
 
 // How tables name one position of a curve that is predicted: "rain@32".
 std::string PointName(std::string_view curve, double position);
+
+// The held-out error and its range, as a phrase: "RMSE 0.43 (95% interval 0.36 to 0.51, from 24
+// groups)".
+std::string DescribeError(const TargetInfo& target);
 
 struct ModelInfo {
   std::string software_version = {};

@@ -5,8 +5,8 @@
 
 #include "curvegp/core/curves/layout.h"
 #include "curvegp/core/models/model.h"
-#include "curvegp/core/models/novelty.h"
 #include "curvegp/core/models/targets/target_model.h"
+#include "curvegp/core/models/verdict/novelty.h"
 
 namespace curvegp {
 
@@ -19,10 +19,12 @@ struct ModelParts {
   // In the order of info.targets.
   std::vector<TargetModel> targets;
   ModelInfo info;
+  // For each target, the variance of its latent mean when nothing of the curves is known.
+  std::vector<double> blind_spreads = {};
 };
 
 // Makes a Model of `parts`, after copying the layout's curves and covariates, and the examples,
-// into `parts.info`.
+// into `parts.info`, and working out the blind spreads.
 Model Assemble(ModelParts parts);
 
 }  // namespace curvegp

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <optional>
 #include "curvegp/core/cancelled.h"
 #include "curvegp/core/curves/common_axis.h"
 #include "curvegp/core/dataset/target_transform.h"
@@ -58,6 +59,8 @@ struct TrainOptions {
   std::vector<std::string> covariates = {};
   RangeFilter ranges = {};
   TargetTransform transform = {};
+  // Of the answers. If unset, a target that is never negative in training is bounded below by zero.
+  std::optional<Bounds> bounds = {};
   FamilyOptions family = {};
   SolverKind solver = SolverKind::kAutomatic;
   uint64_t seed = 0;

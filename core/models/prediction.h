@@ -32,13 +32,14 @@ struct Classification {
 
 // How unlike the training samples a sample is.
 struct Novelty {
+  // Whether the answer should not be trusted. T^2 and Q are two of several grounds for that.
   bool outlier = false;
   // Hotelling's T^2: the squared distance from the mean within the training curves' main
   // components.
   double t2 = 0;
   // The squared residual outside those components.
   double q = 0;
-  // Why it is an outlier; empty if it is not.
+  // Why it is an outlier, and how much was measured if it is partial. Otherwise empty.
   std::string reason = {};
 };
 

@@ -6,7 +6,9 @@ curvegp_library(store
     decode_curves.cc
     decode_member.cc
     decode_target.cc
+    decode_verdict.cc
     encode.cc
+    migrate.cc
     model_file.cc
     whole_file.cc
   PUBLIC curvegp::models

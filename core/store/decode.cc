@@ -4,7 +4,6 @@
 #include "curvegp/core/status.h"
 
 namespace curvegp {
-namespace {
 
 namespace stored = store::v1;
 
@@ -25,14 +24,12 @@ absl::StatusOr<Layout> DecodeLayout(const stored::Model& model) {
   return layout;
 }
 
-}  // namespace
-
 absl::StatusOr<ModelParts> Decode(const stored::Model& model) {
   CURVEGP_ASSIGN_OR_RETURN(const Layout layout, DecodeLayout(model));
   CURVEGP_ASSIGN_OR_RETURN(Matrix examples,
                            Decode(model.examples(), layout.size(), kAnySize, "examples"));
   CURVEGP_ASSIGN_OR_RETURN(CurveDistribution distribution, Decode(model.distribution(), layout));
-  CURVEGP_ASSIGN_OR_RETURN(NoveltyDetector novelty, Decode(model.novelty(), layout, distribution));
+  CURVEGP_ASSIGN_OR_RETURN(NoveltyDetector novelty, Decode(model.novelty(), layout));
   CURVEGP_RETURN_IF_ERROR(Require(!model.targets().empty(), "targets"));
 
   ModelParts parts{layout,
@@ -43,6 +40,7 @@ absl::StatusOr<ModelParts> Decode(const stored::Model& model) {
                    {model.software_version(), model.seed()}};
   for (const stored::Target& target : model.targets()) {
     CURVEGP_ASSIGN_OR_RETURN(TargetModel decoded, Decode(target, layout));
+    CURVEGP_ASSIGN_OR_RETURN(decoded.limits, DecodeLimits(target, layout));
     parts.targets.push_back(std::move(decoded));
     CURVEGP_RETURN_IF_ERROR(
         Require(target.has_classes() == model.targets(0).has_classes(), "kinds"));

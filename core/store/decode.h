@@ -10,13 +10,15 @@ namespace curvegp {
 
 // Errors name the field at fault.
 absl::StatusOr<ModelParts> Decode(const store::v1::Model& model);
+absl::StatusOr<Layout> DecodeLayout(const store::v1::Model& model);
 absl::StatusOr<TargetModel> Decode(const store::v1::Target& target, const Layout& layout);
 absl::StatusOr<TargetInfo> DecodeInfo(const store::v1::Target& target);
 absl::StatusOr<Member> Decode(const store::v1::Member& member, const Layout& layout);
 absl::StatusOr<CurveDistribution> Decode(const store::v1::CurveDistribution& from,
                                          const Layout& layout);
-absl::StatusOr<NoveltyDetector> Decode(const store::v1::NoveltyDetector& from, const Layout& layout,
-                                       const CurveDistribution& distribution);
+absl::StatusOr<NoveltyDetector> Decode(const store::v1::NoveltyDetector& from,
+                                       const Layout& layout);
+absl::StatusOr<TargetLimits> DecodeLimits(const store::v1::Target& target, const Layout& layout);
 
 // Stands for a dimension that nothing else determines.
 inline constexpr Index kAnySize = -1;

@@ -1,5 +1,4 @@
-// Decodes the parts of a model that depend on no target: the distribution of its curves and its
-// novelty detector.
+// Decodes the distribution of a model's curves.
 #include "curvegp/core/status.h"
 #include "curvegp/core/store/decode.h"
 
@@ -42,19 +41,6 @@ absl::StatusOr<CurveDistribution> Decode(const store::v1::CurveDistribution& fro
   for (const auto& cluster : from.clusters()) {
     CURVEGP_ASSIGN_OR_RETURN(to.clusters.emplace_back(), DecodeCluster(cluster, count));
   }
-  return to;
-}
-
-absl::StatusOr<NoveltyDetector> Decode(const store::v1::NoveltyDetector& from, const Layout& layout,
-                                       const CurveDistribution& distribution) {
-  CURVEGP_RETURN_IF_ERROR(Require(from.components() <= distribution.variances.size() &&
-                                      Positive(Eigen::Vector2d(from.t2_limit(), from.q_limit())),
-                                  "limits"));
-  NoveltyDetector to{PackedMatrix(distribution.components.topRows(from.components())),
-                     from.t2_limit(), from.q_limit()};
-  const Index covariates = layout.covariate_rows().size;
-  CURVEGP_ASSIGN_OR_RETURN(to.covariate_low, Decode(from.covariate_low(), covariates, "bounds"));
-  CURVEGP_ASSIGN_OR_RETURN(to.covariate_high, Decode(from.covariate_high(), covariates, "bounds"));
   return to;
 }
 

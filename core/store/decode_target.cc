@@ -37,8 +37,12 @@ absl::StatusOr<OutputCalibration> DecodeOutput(const stored::Target& target) {
                                       target.residual_degrees() >= Calibration::kFewestDegrees &&
                                       target.residual_degrees() <= Calibration::kMostDegrees,
                                   "calibration"));
+  const Bounds bounds =
+      target.has_bounds() ? Bounds{target.bounds().low(), target.bounds().high()} : Bounds{};
+  CURVEGP_RETURN_IF_ERROR(Require(bounds.low < bounds.high, "bounds"));
   return OutputCalibration{{transform, target.center(), target.scale()},
-                           Calibration(target.residual_scale(), target.residual_degrees())};
+                           Calibration(target.residual_scale(), target.residual_degrees()),
+                           bounds};
 }
 
 absl::StatusOr<NumberModel> DecodeNumber(const stored::Target& target, const Layout& layout) {
@@ -49,7 +53,7 @@ absl::StatusOr<NumberModel> DecodeNumber(const stored::Target& target, const Lay
 
 absl::StatusOr<ClassModel> DecodeClasses(const stored::Classes& from, const Layout& layout) {
   const size_t classes = std::set(from.labels().begin(), from.labels().end()).size();
-  CURVEGP_RETURN_IF_ERROR(Require(classes >= 2 && classes <= kMaxClasses &&
+  CURVEGP_RETURN_IF_ERROR(Require(classes >= 1 && classes <= kMaxClasses &&
                                       std::cmp_equal(classes, from.labels_size()) &&
                                       !from.classifiers().empty(),
                                   "classes"));
@@ -146,6 +150,10 @@ absl::StatusOr<TargetInfo> DecodeInfo(const stored::Target& target) {
                   .held_out_rmse = target.held_out_rmse(),
                   .held_out_coverage = target.held_out_coverage(),
                   .latents = {target.latents().begin(), target.latents().end()}};
+  if (target.has_held_out_range()) {
+    const stored::ErrorRange& range = target.held_out_range();
+    info.held_out_range = {range.low(), range.high(), range.groups(), range.beats_baseline()};
+  }
   for (const stored::Candidate& tried : target.candidates()) {
     CURVEGP_RETURN_IF_ERROR(
         Require(tried.latent() < std::max<size_t>(info.latents.size(), 1), "candidate"));

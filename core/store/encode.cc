@@ -93,6 +93,8 @@ void Put(const OutputCalibration& model, stored::Target* to) {
   to->set_scale(model.scale.scale);
   to->set_residual_scale(model.calibration.scale());
   to->set_residual_degrees(model.calibration.degrees());
+  to->mutable_bounds()->set_low(model.bounds.low);
+  to->mutable_bounds()->set_high(model.bounds.high);
 }
 
 void Put(const NumberModel& model, stored::Target* to) {
@@ -158,6 +160,13 @@ void Put(const TargetInfo& info, stored::Target* to) {
   to->set_samples(info.samples);
   to->set_held_out_rmse(info.held_out_rmse);
   to->set_held_out_coverage(info.held_out_coverage);
+  if (const std::optional<ErrorRange>& range = info.held_out_range) {
+    stored::ErrorRange* added = to->mutable_held_out_range();
+    added->set_low(range->low);
+    added->set_high(range->high);
+    added->set_groups(range->groups);
+    added->set_beats_baseline(range->beats_baseline);
+  }
   to->mutable_latents()->Add(info.latents.begin(), info.latents.end());
   for (const CandidateInfo& candidate : info.candidates) {
     stored::Candidate* added = to->add_candidates();
@@ -208,15 +217,40 @@ void Put(const CurveDistribution& distribution, stored::CurveDistribution* to) {
   to->set_smooths(distribution.smooths);
 }
 
-void Put(const NoveltyDetector& detector, stored::NoveltyDetector* to) {
-  to->set_components(static_cast<uint32_t>(detector.components.rows()));
-  to->set_t2_limit(detector.t2_limit);
-  to->set_q_limit(detector.q_limit);
-  Put(detector.covariate_low, to->mutable_covariate_low());
-  Put(detector.covariate_high, to->mutable_covariate_high());
+void Put(const View& view, stored::View* to) {
+  to->set_preprocessing(ToString(view.preprocessor.steps()));
+  Put(view.centers, to->mutable_centers());
+  Put(view.scale, to->mutable_scale());
+  Put(view.components.Dense(), to->mutable_components());
+  Put(view.variances, to->mutable_variances());
+  Put(view.limits, to->mutable_limits());
+}
+
+void Put(const SweepCheck& check, stored::SweepCheck* to) {
+  Put(check.weights, to->mutable_weights());
+  Put(check.circuits, to->mutable_circuits());
+  to->set_least_size(check.least_size);
+  to->set_most_size(check.most_size);
+  to->set_least_real(check.least_real);
+  to->set_most_misfit(check.most_misfit);
+}
+
+void Put(const TargetLimits& limits, stored::TargetLimits* to) {
+  to->set_low(limits.low);
+  to->set_high(limits.high);
+  to->set_variance(limits.variance);
+  for (const View& view : limits.class_views) Put(view, to->add_class_views());
 }
 
 }  // namespace
+
+void Encode(const NoveltyDetector& detector, stored::NoveltyDetector& to) {
+  Put(detector.raw, to.mutable_raw());
+  for (const View& view : detector.shapes) Put(view, to.add_shapes());
+  if (detector.sweeps) Put(*detector.sweeps, to.mutable_sweeps());
+  Put(detector.covariate_low, to.mutable_covariate_low());
+  Put(detector.covariate_high, to.mutable_covariate_high());
+}
 
 stored::Model Encode(const ModelParts& parts) {
   stored::Model model;
@@ -226,10 +260,11 @@ stored::Model Encode(const ModelParts& parts) {
   for (const std::string& covariate : parts.layout.covariates()) model.add_covariates(covariate);
   Put(parts.examples, model.mutable_examples());
   Put(parts.distribution, model.mutable_distribution());
-  Put(parts.novelty, model.mutable_novelty());
+  Encode(parts.novelty, *model.mutable_novelty());
   for (size_t t = 0; t < parts.targets.size(); ++t) {
     stored::Target* target = model.add_targets();
     std::visit([&](const auto& kind) { Put(kind, target); }, parts.targets[t].kind);
+    Put(parts.targets[t].limits, target->mutable_limits());
     Put(parts.info.targets[t], target);
   }
   return model;

@@ -7,4 +7,7 @@ namespace curvegp {
 
 store::v1::Model Encode(const ModelParts& parts);
 
+// Adds to what `to` holds.
+void Encode(const NoveltyDetector& detector, store::v1::NoveltyDetector& to);
+
 }  // namespace curvegp

@@ -8,6 +8,7 @@
 #include "curvegp/core/status.h"
 #include "curvegp/core/store/decode.h"
 #include "curvegp/core/store/encode.h"
+#include "curvegp/core/store/migrate.h"
 #include "curvegp/core/store/whole_file.h"
 #include "xxhash.h"
 
@@ -18,7 +19,6 @@ namespace {
 constexpr std::string_view kMagic =
     "\x89"
     "CGP\r\n\x1a\n";
-constexpr uint32_t kFormatVersion = 1;
 constexpr size_t kVersionAt = 8;
 constexpr size_t kChecksumAt = 12;
 constexpr size_t kHeaderSize = 20;
@@ -78,22 +78,24 @@ absl::StatusOr<StoredModel> DecodeModel(std::string_view file) {
   const uint64_t checksum = boost::endian::load_little_u64(header + kChecksumAt);
   const std::string_view message = file.substr(kHeaderSize);
   if (Checksum(message, version) != checksum) return Damaged("its checksum does not match");
-  if (version != kFormatVersion) {
-    return Error(absl::StatusCode::kFailedPrecondition,
-                 "the model file has format {}, and this release reads format {}. Upgrade curvegp.",
-                 version, kFormatVersion);
+  if (version == 0 || version > kFormatVersion) {
+    return Error(
+        absl::StatusCode::kFailedPrecondition,
+        "the model file has format {}, and this release reads formats 1 to {}. Upgrade curvegp.",
+        version, kFormatVersion);
   }
-  CURVEGP_ASSIGN_OR_RETURN(Model model, DecodeModelMessage(message));
+  CURVEGP_ASSIGN_OR_RETURN(Model model, DecodeModelMessage(message, version));
   return StoredModel{std::move(model), fmt::format("{:016x}", checksum)};
 }
 
-absl::StatusOr<Model> DecodeModelMessage(std::string_view message) {
+absl::StatusOr<Model> DecodeModelMessage(std::string_view message, uint32_t format) {
   store::v1::Model parsed;
   if (message.size() > kLargestMessage ||
       !parsed.ParseFromArray(message.data(), static_cast<int>(message.size()))) {
     return Damaged("its message cannot be parsed");
   }
-  absl::StatusOr<ModelParts> parts = Decode(parsed);
+  const absl::Status migrated = format == 1 ? MigrateFromFormat1(parsed) : absl::OkStatus();
+  absl::StatusOr<ModelParts> parts = migrated.ok() ? Decode(parsed) : migrated;
   if (!parts.ok()) return Damaged(Message(parts.status()));
   return Assemble(*std::move(parts));
 }

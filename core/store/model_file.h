@@ -10,6 +10,9 @@
 
 namespace curvegp {
 
+// The format that is written. All earlier ones are read.
+inline constexpr uint32_t kFormatVersion = 2;
+
 struct StoredModel {
   Model model;
   // The checksum as 16 hex digits: it identifies this model wherever the file goes.
@@ -29,6 +32,7 @@ absl::StatusOr<StoredModel> DecodeModel(std::string_view file);
 
 // The last step of DecodeModel: decodes the protobuf message that follows the header, without
 // verifying any checksum.
-absl::StatusOr<Model> DecodeModelMessage(std::string_view message);
+absl::StatusOr<Model> DecodeModelMessage(std::string_view message,
+                                         uint32_t format = kFormatVersion);
 
 }  // namespace curvegp

@@ -5,7 +5,9 @@ curvegp_library(training
     class_tree.cc
     context.cc
     curve_training.cc
+    disagreement.cc
     gaussian_likelihood.cc
+    held_out_error.cc
     imputation_variance.cc
     number_training.cc
     pipeline.cc

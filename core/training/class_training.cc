@@ -3,8 +3,10 @@
 #include <utility>
 
 #include "curvegp/core/gp/probit.h"
+#include "curvegp/core/models/verdict/view_fit.h"
 #include "curvegp/core/status.h"
 #include "curvegp/core/training/class_tree.h"
+#include "curvegp/core/training/held_out_error.h"
 #include "curvegp/core/training/pooling.h"
 #include "curvegp/core/training/probit_likelihood.h"
 #include "curvegp/core/training/target_training.h"
@@ -27,6 +29,7 @@ std::string Listed(std::vector<std::string> names) {
 }
 
 std::string NameOfSplit(const std::vector<int>& sides, const std::vector<std::string>& classes) {
+  if (classes.size() == 1) return classes.front() + " alone";
   std::vector<std::string> first;
   std::vector<std::string> second;
   for (size_t c = 0; c < sides.size(); ++c) {
@@ -143,6 +146,11 @@ absl::StatusOr<std::vector<Scheme>> TrainSchemes(const Task& all, const Groups& 
   std::erase_if(space.second_round,
                 [index = *FindFamily("ind")](const auto& next) { return next.family == index; });
   const size_t classes = by_class.size();
+  if (classes == 1) {
+    // There is nothing to tell apart, so the one classifier has the class on neither side.
+    const TrainedSplit idle{{{0}}, Vector::Zero(all.size())};
+    return std::vector<Scheme>{{{idle}, Matrix::Zero(1, all.size())}};
+  }
   const SearchBudget budget(all.size(), context.options().solver);
   const bool both = classes > 2 && std::cmp_less_equal(classes, budget.one_versus_rest_classes);
   const double first_share = both ? 0.75 : 1;
@@ -170,18 +178,25 @@ absl::StatusOr<std::vector<Scheme>> TrainSchemes(const Task& all, const Groups& 
 }
 
 void RecordHeldOut(const TrainingSet& set, const TrainingSet::Column& column,
-                   const Matrix& probabilities, TargetInfo& info) {
+                   const Groups& by_class, const Matrix& probabilities, TargetInfo& info) {
+  Vector wrong(column.values.size());
   const RowList shown = Subsample(AllRows(column.values.size()), kMostHeldOut);
   const double share = 1 / static_cast<double>(column.values.size());
   for (Index i = 0; i < column.values.size(); ++i) {
     size_t label = 0;
     const double probability = probabilities.col(i).maxCoeff(&label);
     const auto reference = static_cast<size_t>(column.values[i]);
-    info.held_out_error_rate += label == reference ? 0 : share;
+    wrong[i] = label == reference ? 0 : 1;
     info.held_out_confidence += share * probability;
     if (!std::ranges::binary_search(shown, i)) continue;
     info.held_out_labels.push_back({set.ids[column.rows[i]], reference, label, probability});
   }
+  info.held_out_error_rate = wrong.mean();
+  if (by_class.size() == 1) return;
+  Vector baseline = Vector::Ones(wrong.size());
+  baseline(*std::ranges::max_element(by_class, {}, &RowList::size)).setZero();
+  info.held_out_range = RangeOfError(TargetKind::kClass, wrong, baseline - wrong,
+                                     RestrictGroups(set.groups, column.rows));
 }
 
 }  // namespace
@@ -212,8 +227,9 @@ absl::StatusOr<TrainedTarget> TrainClasses(const TrainingSet& set,
     }
     log_scores += scheme.weight * scheme.log_scores;
   }
-  RecordHeldOut(set, column, Softmax(std::move(log_scores)), info);
-  return TrainedTarget{{std::move(model)}, std::move(info)};
+  RecordHeldOut(set, column, by_class, Softmax(std::move(log_scores)), info);
+  return TrainedTarget{{std::move(model), {.class_views = FitClassViews(set, column)}},
+                       std::move(info)};
 }
 
 }  // namespace curvegp

@@ -5,6 +5,7 @@
 #include "curvegp/core/curves/spread.h"
 #include "curvegp/core/status.h"
 #include "curvegp/core/training/band.h"
+#include "curvegp/core/training/held_out_error.h"
 #include "curvegp/core/training/number_training.h"
 
 namespace curvegp {
@@ -77,7 +78,7 @@ absl::StatusOr<KeptScores> TrainScores(const TrainingSet& set, const RowList& ro
     error -= std::max(gain, 0.0);
     if (k == 0) {
       info.method = score.info.method;
-      NoteSuspects(score.info, context);
+      NoteDisagreement(set, score, context);
       narrowed = space.NarrowedTo(score.ranking);
     }
     AddLatent(fmt::format("score {}", k + 1), std::move(score.info.candidates), info);
@@ -119,6 +120,8 @@ HeldOutCurve HeldOut(const OutputCalibration& output, const Matrix& measured, co
 void RecordHeldOut(const TrainingSet& set, const RowList& rows, const OutputCalibration& output,
                    const Matrix& measured, const Band& band, TargetInfo& info) {
   Matrix squares = Matrix::Zero(measured.rows(), measured.cols());
+  Matrix references =
+      measured.unaryExpr([&](double value) { return output.scale.ToTarget(value); });
   double inside = 0;
   for (Index j = 0; j < measured.cols(); ++j) {
     const HeldOutCurve curve = HeldOut(output, measured, band, j);
@@ -135,6 +138,17 @@ void RecordHeldOut(const TrainingSet& set, const RowList& rows, const OutputCali
       ToStdVector(squares.rowwise().sum().cwiseQuotient(known.rowwise().sum()).cwiseSqrt());
 
   const Vector errors = squares.colwise().sum().cwiseQuotient(known.colwise().sum());
+  const auto or_zero = [&](const Matrix& values) -> Matrix {
+    return (known.array() > 0).select(values, 0);
+  };
+  references.colwise() -= or_zero(references).rowwise().sum().cwiseQuotient(known.rowwise().sum());
+  // Each curve counts by its measured points, as it does in the RMSE.
+  const double points = known.sum() / static_cast<double>(known.cols());
+  const Vector losses = squares.colwise().sum() / points;
+  const Vector baseline = or_zero(references.cwiseAbs2()).colwise().sum() / points;
+  info.held_out_range =
+      RangeOfError(TargetKind::kCurve, losses, baseline - losses, RestrictGroups(set.groups, rows));
+
   RowList order = AllRows(measured.cols());
   std::ranges::stable_sort(order, {}, [&](Index j) { return errors[j]; });
   for (const Index rank : EvenlySpaced(measured.cols(), kExampleCurves)) {
@@ -168,14 +182,19 @@ absl::StatusOr<TrainedTarget> TrainCurve(const TrainingSet& set, const TrainingS
   for (Index k = 0; const NumberModel& score : kept.models) {
     noise += VarianceScale(score) * score.NoiseVariance() * components.col(k++).cwiseAbs2();
   }
-  CurveModel model{.output = {{column.transform}, band.calibration},
+  CurveModel model{.output = {{column.transform}, band.calibration, column.bounds},
                    .mean = expansion.mean,
                    .components = components,
                    .scores = std::move(kept.models),
                    .stretch = band.stretch,
                    .noise_variance = band.stretch.cwiseProduct(noise)};
   RecordHeldOut(set, rows, model.output, measured, band, info);
-  return TrainedTarget{{std::move(model)}, std::move(info)};
+  const Eigen::Vector4d extremes(completed.minCoeff(), completed.maxCoeff(), band.mean.minCoeff(),
+                                 band.mean.maxCoeff());
+  return TrainedTarget{
+      {std::move(model),
+       TargetLimits::Around(extremes, std::ssize(RestrictGroups(set.groups, rows)))},
+      std::move(info)};
 }
 
 }  // namespace curvegp

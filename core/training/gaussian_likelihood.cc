@@ -3,20 +3,15 @@
 #include <cmath>
 
 #include "curvegp/core/curves/spread.h"
+#include "curvegp/core/models/prediction.h"
 #include "curvegp/core/models/targets/latent_moments.h"
 #include "curvegp/core/status.h"
-#include "curvegp/core/training/row_weights.h"
+#include "curvegp/core/training/held_out_error.h"
 #include "curvegp/core/training/student_t.h"
 
 namespace curvegp {
 namespace {
 
-// A residual is named to the user if Gaussian noise would put one that far out in fewer than one
-// of this many data sets.
-constexpr double kSuspectOdds = 20;
-// In robust standard deviations. A residual beyond this is too large for even a heavy tail, and
-// says nothing about the errors on new samples.
-constexpr double kBlunder = 7;
 // The same rows chose the finalists and their weights, so new samples do a little worse.
 constexpr double kSelectionAllowance = 1.05;
 
@@ -72,13 +67,19 @@ GaussianLikelihood::Calibrated GaussianLikelihood::Calibrate(const Ensemble& ens
       Quantile(average.variance, 0.5) * kGroupsForUnevenVariance / static_cast<double>(groups);
   average.variance.array() += added_variance;
 
-  const Vector distances = RobustZScores(task.targets, average).cwiseAbs();
-  const double suspect = std::sqrt(2 * std::log(kSuspectOdds * static_cast<double>(task.size())));
-  const Vector residuals = StandardizedResiduals(task.targets, average)(
-      RowsWhere(task.size(), [&](Index row) { return distances[row] <= kBlunder; }));
-  return {std::move(average), added_variance,
-          FitCalibration(kSelectionAllowance * residuals, groups),
-          RowsWhere(task.size(), [&](Index row) { return distances[row] > suspect; })};
+  Disagreement disagreement = FindDisagreement(task, average);
+  const Vector residuals = StandardizedResiduals(task.targets, average)(disagreement.credible);
+  const Calibration fitted = FitCalibration(kSelectionAllowance * residuals, groups);
+
+  // The scale is itself an estimate, which widens a prediction interval as Student's t says.
+  const double size = EffectiveSize(residuals, RestrictGroups(task.groups, disagreement.credible));
+  const double widening =
+      Calibration(1, std::max(size - 1, Calibration::kFewestDegrees)).HalfWidth(kDefaultLevel) /
+      Calibration(1, HUGE_VAL).HalfWidth(kDefaultLevel);
+  return {std::move(average),
+          added_variance,
+          {widening * fitted.scale(), fitted.degrees()},
+          std::move(disagreement)};
 }
 
 }  // namespace curvegp

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "curvegp/core/models/targets/calibration.h"
+#include "curvegp/core/training/disagreement.h"
 #include "curvegp/core/training/pipeline.h"
 
 namespace curvegp {
@@ -24,8 +25,7 @@ class GaussianLikelihood : public Likelihood {
     // What each member's noise must be raised by for `calibration` to hold.
     double added_variance;
     Calibration calibration;
-    // The rows whose reference values are too far from that average to be believed.
-    RowList suspects;
+    Disagreement disagreement;
   };
   static Calibrated Calibrate(const Ensemble& ensemble);
 };

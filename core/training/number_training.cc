@@ -4,15 +4,16 @@
 #include <cmath>
 
 #include "curvegp/core/curves/spread.h"
+#include "curvegp/core/dataset/wild_rows.h"
+#include "curvegp/core/models/verdict/limits.h"
 #include "curvegp/core/status.h"
 #include "curvegp/core/training/gaussian_likelihood.h"
+#include "curvegp/core/training/held_out_error.h"
 #include "curvegp/core/training/imputation_variance.h"
 #include "curvegp/core/training/student_t.h"
 
 namespace curvegp {
 namespace {
-
-constexpr size_t kMostSuspectsNamed = 20;
 
 // The mean and standard deviation after winsorising, so that a wild value does not set the scale
 // to which the hyperparameters' priors refer.
@@ -29,13 +30,32 @@ TargetScale RobustScale(const TrainingSet::Column& column) {
 }
 
 // Of the mean that `predict` states, which under a transform is not the median.
-double Rmse(const OutputCalibration& output, const Marginals& predicted, const Vector& references) {
-  double squares = 0;
-  for (Index i = 0; i < references.size(); ++i) {
+Vector SquaredErrors(const OutputCalibration& output, const Marginals& predicted,
+                     const Vector& references) {
+  return Vector::NullaryExpr(references.size(), [&](Index i) {
     const Estimate estimate = output.Summarize({predicted.mean[i], predicted.variance[i]}, 0);
-    squares += std::pow(estimate.mean - references[i], 2);
-  }
-  return std::sqrt(squares / static_cast<double>(references.size()));
+    return std::pow(estimate.mean - references[i], 2);
+  });
+}
+
+ErrorRange RangeOf(const Vector& squares, const Vector& references, const RowList& credible,
+                   const Groups& groups) {
+  // A blunder would outweigh all that the model gains on the other rows.
+  const Vector believed = references(credible);
+  Vector gains = Vector::Zero(squares.size());
+  gains(credible) = (believed.array() - believed.mean()).square().matrix() - squares(credible);
+  return RangeOfError(TargetKind::kNumber, squares, gains, groups);
+}
+
+TargetLimits LimitsOf(const Task& task, const GaussianLikelihood::Calibrated& fit,
+                      double noise_variance) {
+  const RowList& credible = fit.disagreement.credible;
+  Matrix values(credible.size(), 2);
+  values << task.targets(credible), fit.average.mean(credible);
+  TargetLimits limits = TargetLimits::Around(values, std::ssize(task.groups));
+  limits.variance = std::max(
+      OutlierLimit(fit.average.variance, std::ssize(task.groups)) - noise_variance, noise_variance);
+  return limits;
 }
 
 // Counts the coverage over all rows, and keeps an even share of them and of the suspects.
@@ -44,7 +64,7 @@ void RecordHeldOut(const TrainingSet& set, const TrainingSet::Column& column,
                    TargetInfo& info) {
   const double half_width = output.calibration.HalfWidth(kDefaultLevel);
   const RowList shown = Subsample(AllRows(column.values.size()), kMostHeldOut);
-  const RowList suspects = Subsample(fit.suspects, kMostHeldOut);
+  const RowList suspects = Subsample(fit.disagreement.suspects, kMostHeldOut);
   double inside = 0;
   for (Index i = 0; i < column.values.size(); ++i) {
     const double reference = column.values[i];
@@ -54,7 +74,7 @@ void RecordHeldOut(const TrainingSet& set, const TrainingSet::Column& column,
     if (!std::ranges::binary_search(shown, i) && !std::ranges::binary_search(suspects, i)) continue;
     info.held_out.push_back({set.ids[column.rows[i]], reference, estimate.mean, estimate.stddev,
                              estimate.lower, estimate.upper, output.Cdf(moments, reference),
-                             std::ranges::binary_search(fit.suspects, i)});
+                             std::ranges::binary_search(fit.disagreement.suspects, i)});
   }
   info.held_out_coverage = inside / static_cast<double>(column.values.size());
 }
@@ -75,44 +95,52 @@ absl::StatusOr<TrainedNumber> FitNumber(const TrainingSet& set, const TrainingSe
                                                           space, budget, context));
   GaussianLikelihood::Calibrated fit = GaussianLikelihood::Calibrate(ensemble);
 
-  NumberModel model{{scale, fit.calibration}, ensemble.TakeMembers()};
+  NumberModel model{{scale, fit.calibration, column.bounds}, ensemble.TakeMembers()};
   for (Member& member : model.members) member.noise_variance += fit.added_variance;
   const auto rmse = [&](const OutOfFold& predicted) {
-    return Rmse(model.output, predicted, column.values);
+    return std::sqrt(SquaredErrors(model.output, predicted, column.values).mean());
   };
-  TargetInfo info{.name = column.name,
-                  .transform = std::string(scale.transform.name()),
-                  .method = DescribeMethod(ensemble.task, "error", "intervals"),
-                  .samples = column.rows.size(),
-                  .held_out_rmse = rmse(fit.average),
-                  .candidates = ensemble.Describe(rmse)};
+  TargetInfo info{
+      .name = column.name,
+      .transform = std::string(scale.transform.name()),
+      .method = DescribeMethod(ensemble.task, "error", "intervals"),
+      .samples = column.rows.size(),
+      .held_out_rmse = rmse(fit.average),
+      .held_out_range = RangeOf(SquaredErrors(model.output, fit.average, column.values),
+                                column.values, fit.disagreement.credible, ensemble.task.groups),
+      .candidates = ensemble.Describe(rmse)};
   RecordHeldOut(set, column, model.output, fit, info);
-  return TrainedNumber{std::move(model), std::move(info), std::move(fit.average),
-                       ensemble.Ranking()};
+  TargetLimits limits = LimitsOf(ensemble.task, fit, model.NoiseVariance());
+  Disagreement& found = fit.disagreement;
+  for (RowList* rows : {&found.suspects, &found.shifted, &found.credible}) {
+    for (Index& row : *rows) row = column.rows[row];
+  }
+  return TrainedNumber{std::move(model), std::move(info),        std::move(limits),
+                       std::move(found), std::move(fit.average), ensemble.Ranking()};
 }
 
-void NoteSuspects(const TargetInfo& info, const TrainContext& context) {
-  std::vector<std::string> ids;
-  for (const HeldOutSample& sample : info.held_out) {
-    if (sample.suspect) ids.push_back(sample.id);
+void NoteDisagreement(const TrainingSet& set, const TrainedNumber& number,
+                      const TrainContext& context) {
+  const TargetInfo& info = number.info;
+  if (const RowList& rows = number.disagreement.suspects; !rows.empty()) {
+    context.notes().push_back(
+        fmt::format("\"{}\" is suspect in {} of {} rows, which disagree with their curves: {}",
+                    info.name, rows.size(), info.samples, ListIds(set, rows)));
   }
-  if (ids.empty()) return;
-  const size_t count = ids.size();
-  if (count > kMostSuspectsNamed) {
-    ids.resize(kMostSuspectsNamed);
-    ids.emplace_back("...");
+  if (const RowList& rows = number.disagreement.shifted; !rows.empty()) {
+    context.notes().push_back(fmt::format(
+        "\"{}\" is off in {} of {} rows together, as after a change of specimen, batch or method, "
+        "and the intervals allow for that: {}",
+        info.name, rows.size(), info.samples, ListIds(set, rows)));
   }
-  context.notes().push_back(fmt::format(
-      "\"{}\" is suspect in {}{} of {} rows, which disagree with their curves: id {}", info.name,
-      count < kMostHeldOut ? "" : "at least ", count, info.samples, fmt::join(ids, ", ")));
 }
 
 absl::StatusOr<TrainedTarget> TrainNumber(const TrainingSet& set, const TrainingSet::Column& column,
                                           const SearchSpace& space, const TrainContext& context) {
   const SearchBudget budget(std::ssize(column.rows), context.options().solver);
   CURVEGP_ASSIGN_OR_RETURN(TrainedNumber number, FitNumber(set, column, space, budget, context));
-  NoteSuspects(number.info, context);
-  return TrainedTarget{{std::move(number.model)}, std::move(number.info)};
+  NoteDisagreement(set, number, context);
+  return TrainedTarget{{std::move(number.model), std::move(number.limits)}, std::move(number.info)};
 }
 
 }  // namespace curvegp

@@ -1,6 +1,7 @@
 // What the training of a curve's scores shares with that of a number.
 #pragma once
 
+#include "curvegp/core/training/disagreement.h"
 #include "curvegp/core/training/search_budget.h"
 #include "curvegp/core/training/target_training.h"
 
@@ -9,6 +10,9 @@ namespace curvegp {
 struct TrainedNumber {
   NumberModel model;
   TargetInfo info;
+  TargetLimits limits;
+  // Its lists hold rows of the set.
+  Disagreement disagreement;
   // For each of the column's rows, on the members' scale.
   OutOfFold out_of_fold;
   // The recipes that were tried, best first.
@@ -19,7 +23,8 @@ absl::StatusOr<TrainedNumber> FitNumber(const TrainingSet& set, const TrainingSe
                                         const SearchSpace& space, const SearchBudget& budget,
                                         const TrainContext& context);
 
-// Leaves a note that names the suspect rows of `info`, if there are any.
-void NoteSuspects(const TargetInfo& info, const TrainContext& context);
+// Leaves notes that name the rows whose reference values disagree with their curves.
+void NoteDisagreement(const TrainingSet& set, const TrainedNumber& number,
+                      const TrainContext& context);
 
 }  // namespace curvegp

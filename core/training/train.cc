@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "curvegp/core/dataset/wild_rows.h"
 #include "curvegp/core/models/model_parts.h"
 #include "curvegp/core/status.h"
 #include "curvegp/core/training/target_training.h"
@@ -33,28 +34,55 @@ absl::StatusOr<TrainedTarget> TrainTarget(const TrainingSet& set, const Training
   return (column.classes.empty() ? TrainNumber : TrainClasses)(set, column, space, context);
 }
 
+void NoteOddRows(const TrainingSet& set, const NoveltyDetector& detector,
+                 const TrainContext& context) {
+  const std::vector<Novelty> novelties = JudgeRows(detector, set);
+  const RowList odd =
+      RowsWhere(set.inputs.cols(), [&](Index row) { return novelties[row].outlier; });
+  if (odd.empty()) return;
+  context.notes().push_back(
+      fmt::format("{} of {} rows have odd curves, and new ones like them will be flagged: {}. "
+                  "`curvegp check` says why.",
+                  odd.size(), novelties.size(), ListIds(set, odd)));
+}
+
+void NoteWorth(const TargetInfo& info, const TrainContext& context) {
+  if (info.classes.size() == 1) {
+    context.notes().push_back(fmt::format(
+        "\"{}\" has only the class \"{:.60}\", so the model is an identity test: a sample that is "
+        "not of that class is flagged as an outlier",
+        info.name, info.classes.front()));
+  } else if (info.held_out_range && !info.held_out_range->beats_baseline) {
+    context.notes().push_back(
+        fmt::format("the model of \"{}\" is no better than always giving the {}", info.name,
+                    info.classes.empty() ? "mean" : "commonest class"));
+  }
+}
+
 absl::StatusOr<Model> TrainModel(const Dataset& data, const TrainContext& context) {
   const TrainOptions& options = context.options();
-  CURVEGP_ASSIGN_OR_RETURN(
-      const TrainingSet set,
-      Tabulate(data, {options.curves, options.covariates, options.ranges, options.transform},
-               context.notes()));
+  CURVEGP_ASSIGN_OR_RETURN(const TrainingSet set,
+                           Tabulate(data,
+                                    {options.curves, options.covariates, options.ranges,
+                                     options.transform, options.bounds},
+                                    context.notes()));
   CURVEGP_RETURN_IF_ERROR(CheckCancelled(options.cancelled));
   CURVEGP_ASSIGN_OR_RETURN(const SearchSpace space, SearchSpace::For(set.layout, options));
 
   ModelParts parts{.layout = set.layout,
                    .examples = Examples(set),
                    .distribution = set.curves.distribution,
-                   .novelty = NoveltyDetector::Fit(set.layout, set.curves.distribution, set.inputs,
-                                                   set.curves.smoothing_residuals, set.groups),
+                   .novelty = NoveltyDetector::Fit(set, AllRows(set.inputs.cols())),
                    .targets = {},
                    .info = {.software_version = std::string(Version()), .seed = options.seed}};
+  NoteOddRows(set, parts.novelty, context);
   const double targets = static_cast<double>(set.targets.size());
   for (const TrainingSet::Column& column : set.targets) {
     const double done = static_cast<double>(parts.targets.size());
     absl::StatusOr<TrainedTarget> target =
         TrainTarget(set, column, space, context.Step(done / targets, (done + 1) / targets));
     if (!target.ok()) return Within(fmt::format("target \"{}\"", column.name), target.status());
+    NoteWorth(target->info, context);
     parts.targets.push_back(std::move(target->model));
     parts.info.targets.push_back(std::move(target->info));
   }

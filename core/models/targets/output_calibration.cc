@@ -23,10 +23,10 @@ Estimate OutputCalibration::Summarize(const PredictiveMoments& moments, double h
   const double center = scale.center + scale.scale * moments.mean;
   const double stretch = StddevScale();
   const auto [mean, stddev] = scale.transform.InverseMoments(center, stretch * Stddev(moments));
-  return {.mean = mean,
+  return {.mean = bounds.Clamp(mean),
           .stddev = stddev,
-          .lower = scale.ToTarget(moments.mean - half_width * Stddev(moments)),
-          .upper = scale.ToTarget(moments.mean + half_width * Stddev(moments)),
+          .lower = bounds.Clamp(scale.ToTarget(moments.mean - half_width * Stddev(moments))),
+          .upper = bounds.Clamp(scale.ToTarget(moments.mean + half_width * Stddev(moments))),
           .latent_stddev =
               scale.transform.InverseMoments(center, stretch * std::sqrt(moments.latent_variance))
                   .stddev};

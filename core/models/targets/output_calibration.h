@@ -29,6 +29,8 @@ struct PredictiveMoments {
 struct OutputCalibration {
   TargetScale scale;
   Calibration calibration;
+  // What the distribution puts beyond a bound is reported at it.
+  Bounds bounds = {};
 
   // What turns a standard deviation on the members' scale into one of the transformed target.
   double StddevScale() const { return scale.scale * calibration.stddev(); }

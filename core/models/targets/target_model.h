@@ -8,12 +8,14 @@
 #include "curvegp/core/models/targets/class_model.h"
 #include "curvegp/core/models/targets/curve_model.h"
 #include "curvegp/core/models/targets/number_model.h"
+#include "curvegp/core/models/verdict/target_limits.h"
 
 namespace curvegp {
 
 // Everything that predicts one target, of any kind.
 struct TargetModel {
   std::variant<NumberModel, ClassModel, CurveModel> kind;
+  TargetLimits limits = {};
 
   LatentMoments Predict(const Layout& layout, const Matrix& inputs) const;
   // The median of a number or of each point of a curve, or the probability of each class.

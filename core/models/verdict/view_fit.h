@@ -1,0 +1,24 @@
+// Learning views from training curves. Their limits come from rows that the components were not
+// fitted to, whole groups at a time.
+#pragma once
+
+#include <vector>
+
+#include "curvegp/core/dataset/training_set.h"
+#include "curvegp/core/models/verdict/view.h"
+
+namespace curvegp {
+
+// The curves as they are, which gives every answer its `t2` and `q`. `rows` of `set` must come from
+// two groups or more.
+View FitRawView(const TrainingSet& set, const RowList& rows);
+
+// Models read shapes and derivatives, where a fault can be large that hardly moves the raw curve.
+// These views show them. They are learned from the complete curves among `rows`, and there are none
+// if those are few.
+std::vector<View> FitShapeViews(const TrainingSet& set, const RowList& rows);
+
+// Likewise, but with a center and limits for each of the column's classes.
+std::vector<View> FitClassViews(const TrainingSet& set, const TrainingSet::Column& column);
+
+}  // namespace curvegp
