@@ -170,8 +170,11 @@ absl::StatusOr<Bounds> ChooseBounds(const Column& column, const std::optional<Bo
 
 absl::StatusOr<Column> ReadTarget(const Target& target, const TrainingSet& table,
                                   const TabulateOptions& options, std::vector<std::string>& notes) {
+  const TargetTransform& transform = options.transform;
+  CURVEGP_RETURN_IF_ERROR(
+      TargetTransform::Named(transform.name(), transform.low, transform.high).status());
   Column column{
-      .name = target.name, .rows = AllRows(std::ssize(table.ids)), .transform = options.transform};
+      .name = target.name, .rows = AllRows(std::ssize(table.ids)), .transform = transform};
   std::erase_if(column.rows, [&](Index row) { return !target.Known(table.sources[row]); });
   const TargetKind kind = target.kind();
   CURVEGP_RETURN_IF_ERROR(kind == TargetKind::kNumber ? ReadNumbers(target, table, column)

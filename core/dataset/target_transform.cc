@@ -33,8 +33,9 @@ TargetTransform::Moments IntegrateMoments(const TargetTransform& transform, doub
 
 absl::StatusOr<TargetTransform> TargetTransform::Named(std::string_view name, double low,
                                                        double high) {
-  if (!(low < high && std::isfinite(high - low))) {
-    return InvalidArgument("the bounds of logit are {} and {}, but must rise", low, high);
+  if (name == "logit" && !(low < high && std::isfinite(high - low))) {
+    return InvalidArgument("the bounds of logit are {} and {}, but must be finite and rise", low,
+                           high);
   }
   for (const Kind kind : {Kind::kNone, Kind::kLog, Kind::kLogit}) {
     if (const TargetTransform transform{kind, low, high}; transform.name() == name)

@@ -12,7 +12,7 @@ namespace {
 
 // A partial sample is flagged if its answer could still move by this share of the variance that it
 // has when nothing is measured.
-constexpr double kMostBlindShare = 0.5;
+constexpr double kMostBlindShare = 0.4;
 
 LatentMoments MixImputations(const TargetModel& target, const LatentMoments& imputations) {
   const std::vector<double> weights(imputations.mean.cols(),

@@ -53,8 +53,8 @@ TargetLimits LimitsOf(const Task& task, const GaussianLikelihood::Calibrated& fi
   Matrix values(credible.size(), 2);
   values << task.targets(credible), fit.average.mean(credible);
   TargetLimits limits = TargetLimits::Around(values, std::ssize(task.groups));
-  limits.variance = std::max(
-      OutlierLimit(fit.average.variance, std::ssize(task.groups)) - noise_variance, noise_variance);
+  // The members' own noise may differ from what cross-fitting found.
+  limits.variance = std::max(VarianceLimit(fit.average.variance) - noise_variance, noise_variance);
   return limits;
 }
 

@@ -35,7 +35,9 @@ void Use(const Model& model) {
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   static const absl::Status blas = curvegp::PrepareBlas();
   const google::protobuf::LogSilencer silence;
-  const absl::StatusOr<curvegp::Model> model = curvegp::DecodeModelMessage({data, size});
-  if (model.ok()) curvegp::Use(*model);
+  for (uint32_t format = 1; format <= curvegp::kFormatVersion; ++format) {
+    const absl::StatusOr<curvegp::Model> model = curvegp::DecodeModelMessage({data, size}, format);
+    if (model.ok()) curvegp::Use(*model);
+  }
   return 0;
 }

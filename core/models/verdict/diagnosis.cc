@@ -9,7 +9,7 @@ namespace curvegp {
 namespace {
 
 // These only choose the words for a sample that is already flagged.
-constexpr double kLargeGain = 3;
+constexpr double kLargeGain = 8;
 constexpr double kAlike = 0.7;
 constexpr double kLocalShare = 0.12;
 
@@ -64,7 +64,6 @@ std::string Where(const Axis& axis, Span stretch) {
 // Says so if `residual` is what a shift along the axis would leave.
 std::string Slip(const Layout& layout, size_t curve, const Excess& excess, const Vector& residual) {
   const Axis& axis = layout.axes()[curve];
-  if (axis.definition().logarithmic) return "";
   const Span rows = layout.curve_rows(curve);
   const auto center = Rows(excess.view->centers, rows).col(excess.compared);
   const Grid& used = axis.definition().used;
@@ -88,20 +87,22 @@ std::string Cause(const Layout& layout, const Excess& excess, bool is_residual) 
   const Vector own = Rows(part, layout.curve_rows(curve));
   const Span stretch = Concentration(own.cwiseAbs2());
   const std::string where = Where(layout.axes()[curve], stretch);
+  if (IsImpedance(layout.axes()[curve].name())) {
+    return fmt::format("most {}, as from {}another temperature, charge or type of cell", where,
+                       2 * stretch.first < own.size() ? "drift, or " : "a bad contact, or ");
+  }
   if (!is_residual)
     return fmt::format("most {}, as from a more extreme sample or another set-up", where);
-
   if (std::string slip = Slip(layout, curve, excess, part); !slip.empty()) return slip;
   if (static_cast<double>(stretch.size) <= kLocalShare * static_cast<double>(own.size())) {
     return fmt::format("mainly {}, as from a spike or a foreign substance", where);
   }
   // Neighbours are as unlike as this only in noise. What a filter leaves is fine detail anyway.
   const Index steps = own.size() - 1;
-  if (excess.view->Window() > 1 ||
-      (own.tail(steps) - own.head(steps)).squaredNorm() > own.squaredNorm()) {
-    return fmt::format("most {}, as from noise or another instrument", where);
-  }
-  return fmt::format("most {}, as from another material, preparation or instrument", where);
+  const bool rough = excess.view->Window() > 1 ||
+                     (own.tail(steps) - own.head(steps)).squaredNorm() > own.squaredNorm();
+  return fmt::format("most {}, as from {}another material or another instrument", where,
+                     rough ? "noise, " : "");
 }
 
 }  // namespace

@@ -11,12 +11,13 @@ namespace {
 // A floor, so that rounding error does not flag curves that the components span exactly.
 constexpr double kSmallestLimit = 1e-7;
 
+// The statistics are skewed, so margins are taken between their logarithms.
 Vector Logarithms(const Vector& values) { return values.array().max(kSmallestLimit).log(); }
 
 }  // namespace
 
 double LargestSound(const Vector& values) {
-  return LargestBeforeJump(values, /*jump=*/3, /*most_share=*/0.1);
+  return LargestBeforeJump(values, /*jump=*/5, /*most_share=*/0.05);
 }
 
 double OutlierLimit(const Vector& values, Index groups) {
@@ -28,9 +29,13 @@ double OutlierLimit(const Vector& values, Index groups) {
   const double high = Quantile(logs, 0.98);
   // The margin is in proportion to the spread, but a heavy tail is margin enough.
   const double count = static_cast<double>(groups);
-  const double margin = std::min((0.35 + 4 / count) * (high - median), std::log(1.5 + 20 / count));
+  const double margin = std::min((0.4 + 4 / count) * (high - median), std::log(1.5 + 20 / count));
   // A statistic may hardly vary in training, and yet a small rise in it does no harm.
   return std::max(std::exp(high + margin), 2 * std::exp(median));
+}
+
+double VarianceLimit(const Vector& variances) {
+  return std::max(1.4 * Quantile(variances, 0.95), 2 * Quantile(variances, 0.5));
 }
 
 double MembershipLimit(const Vector& values) {

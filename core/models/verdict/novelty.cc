@@ -11,6 +11,9 @@ namespace curvegp {
 namespace {
 
 constexpr Index kMostSweepsFitted = 2000;
+// The limits of a class are tight. A sample that passes another's is flagged only if it exceeds
+// those of the likeliest by this factor.
+constexpr double kClearExcess = 1.5;
 
 // Updates each sample's excess with its `statistics` in one more view.
 void KeepWorst(const View& view, const Matrix& deviations, const Matrix& statistics,
@@ -33,6 +36,15 @@ void Examine(const Judged& samples, std::span<const View> views, std::span<const
     if (samples.incomplete) view.Bridge(samples.incomplete->gaps, deviations.col(0));
     KeepWorst(view, deviations, view.Statistics(deviations), classes, excesses);
   }
+}
+
+bool FitsSomeClass(const Judged& samples, Index sample, std::span<const View> views) {
+  const Matrix input = samples.inputs.col(sample);
+  return std::ranges::any_of(AllRows(views.front().centers.cols()), [&](const Index& c) {
+    Excess excess;
+    Examine({samples.layout, input, samples.incomplete}, views, {&c, 1}, {&excess, 1});
+    return excess.view == nullptr;
+  });
 }
 
 }  // namespace
@@ -103,7 +115,8 @@ void JudgeMembership(const Judged& samples, std::span<const View> views,
   std::vector<Excess> excesses(novelties.size());
   Examine(samples, views, classes, excesses);
   for (Index j = 0; j < std::ssize(novelties); ++j) {
-    if (!excesses[j].view) continue;
+    if (!excesses[j].view || (excesses[j].ratio < kClearExcess && FitsSomeClass(samples, j, views)))
+      continue;
     const bool explained = novelties[j].outlier;
     Flag(novelties[j],
          fmt::format("none of these: it is outside the limits of \"{}\"{}", labels[classes[j]],

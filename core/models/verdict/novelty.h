@@ -47,12 +47,13 @@ struct NoveltyDetector {
   std::vector<Novelty> Judge(const Judged& samples) const;
 };
 
-// Flags each sample that lies outside the `views` of the class that `classes` gives for it.
+// Flags each sample that `views` put outside every class, or clearly outside the one that `classes`
+// gives for it.
 void JudgeMembership(const Judged& samples, std::span<const View> views,
                      std::span<const Index> classes, std::span<const std::string> labels,
                      std::span<Novelty> novelties);
 
-// The verdicts on the rows of `set` itself. Only a row that the fit left out as faulty is flagged.
+// The verdicts on the rows of `set` itself. Those that the fit has seen look ordinary.
 std::vector<Novelty> JudgeRows(const NoveltyDetector& detector, const TrainingSet& set);
 
 // Both add a clause to Novelty::reason, and Flag also makes the sample an outlier.

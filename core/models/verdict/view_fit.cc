@@ -19,8 +19,9 @@ constexpr Index kFolds = 5;
 constexpr Index kMostRows = 2000;
 constexpr Index kMostFitted = 300;
 constexpr Index kFewestRows = 8;
-// A class with fewer groups than this borrows its limits from all classes.
-constexpr Index kFewestGroupsInClass = 5;
+// A class with fewer rows than that, or fewer groups than this, borrows its limits from all
+// classes.
+constexpr Index kFewestGroupsInClass = 3;
 
 // The rows of a training set that a view is learned from. The other fields follow their order.
 struct Population {
@@ -44,6 +45,9 @@ RowList Complete(const TrainingSet& set, RowList rows) {
   std::erase_if(rows, [&](Index row) { return set.curves.partial[row] != nullptr; });
   return rows;
 }
+
+// A sweep has few points to a feature, so it takes a narrow window.
+const char* FineDetail(const Layout& layout) { return layout.impedance() ? "snv+d2:5" : "snv+d2"; }
 
 // Gives every point the same say. The floors keep that from blowing up one that hardly varies.
 Vector EvenScale(const Matrix& deviations, const Matrix& centers) {
@@ -77,9 +81,18 @@ class ViewFitter {
     for (const Index q : {View::kQ, View::kLeadingQ}) {
       held.statistics.row(q) += smoothing_residuals(population_.rows).transpose();
     }
-    View view = FitTo(WithoutStragglers(held), held.components).view;
+    const RowList sound = WithoutStragglers(held);
+    View view = FitTo(sound, held.components).view;
     view.limits = Matrix::NullaryExpr(View::kStatistics, population_.class_count,
                                       [&](Index s, Index c) { return Limit(held, s, c); });
+    // Minor components are fitted to their own rows' noise, so those rows have a larger T^2 than
+    // new ones. They must pass too.
+    constexpr double kOwnMargin = 1.1;
+    const Vector own =
+        view.Statistics(view.scale.asDiagonal() * Centered(view, Subsample(sound, kMostFitted)))
+            .row(View::kT2);
+    view.limits.row(View::kT2) =
+        view.limits.row(View::kT2).cwiseMax(kOwnMargin * Quantile(own, 0.99));
     return view;
   }
 
@@ -170,7 +183,8 @@ class ViewFitter {
   double Limit(const HeldOut& held, Index statistic, Index c) const {
     const RowList own = OfClass(held.rows, c);
     const Index groups = std::ssize(RestrictGroups(population_.groups, own));
-    if (!population_.classes.empty() && groups >= kFewestGroupsInClass) {
+    if (!population_.classes.empty() && std::ssize(own) >= kFewestRows &&
+        groups >= kFewestGroupsInClass) {
       return MembershipLimit(held.statistics(statistic, own));
     }
     return OutlierLimit(held.statistics(statistic, held.rows), std::max<Index>(groups, 1));
@@ -183,12 +197,11 @@ class ViewFitter {
 };
 
 std::vector<View> FitViews(const TrainingSet& set, const Population& population,
-                           std::vector<Preprocessing> preprocessings) {
+                           std::initializer_list<const char*> preprocessings) {
   std::vector<View> views;
   if (std::ssize(population.rows) < kFewestRows || population.groups.size() < 2) return views;
-  preprocessings.push_back(*ParsePreprocessing("snv"));
-  preprocessings.push_back(*ParsePreprocessing(set.layout.impedance() ? "snv+d2:5" : "snv+d2"));
-  for (const Preprocessing& steps : preprocessings) {
+  for (const char* text : preprocessings) {
+    const Preprocessing steps = *ParsePreprocessing(text);
     std::optional<View> view =
         ViewFitter(set, population, steps).Fit(kMostComponents, set.curves.smoothing_residuals);
     if (view) views.push_back(*std::move(view));
@@ -205,7 +218,7 @@ View FitRawView(const TrainingSet& set, const RowList& rows) {
 }
 
 std::vector<View> FitShapeViews(const TrainingSet& set, const RowList& rows) {
-  return FitViews(set, PopulationOf(set, Complete(set, rows)), {});
+  return FitViews(set, PopulationOf(set, Complete(set, rows)), {"snv", FineDetail(set.layout)});
 }
 
 std::vector<View> FitClassViews(const TrainingSet& set, const TrainingSet::Column& column) {
@@ -221,7 +234,7 @@ std::vector<View> FitClassViews(const TrainingSet& set, const TrainingSet::Colum
     population.classes.resize(population.rows.size(), c);
   }
   population.groups = RestrictGroups(set.groups, population.rows);
-  return FitViews(set, population, {Preprocessing()});
+  return FitViews(set, population, {"raw", "snv", FineDetail(set.layout)});
 }
 
 }  // namespace curvegp
