@@ -134,9 +134,12 @@ absl::StatusOr<Inference> Infer(const ModelParts& parts, const Sample& sample) {
 
 std::vector<double> BlindSpreads(const ModelParts& parts) {
   const Layout& layout = parts.layout;
-  const Matrix imputations =
-      WithCovariates(Completion(parts.distribution, layout, {}).Imputations(),
-                     Rows(parts.examples, layout.covariate_rows()).rowwise().mean());
+  Matrix imputations = WithCovariates(Completion(parts.distribution, layout, {}).Imputations(),
+                                      Vector::Zero(layout.covariate_rows().size));
+  for (Index j = 0; j < imputations.cols(); ++j) {
+    Rows(imputations, layout.covariate_rows()).col(j) =
+        Rows(parts.examples, layout.covariate_rows()).col(j % parts.examples.cols());
+  }
   std::vector<double> spreads;
   for (const TargetModel& target : parts.targets) {
     spreads.push_back(imputations.allFinite()

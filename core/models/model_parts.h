@@ -19,7 +19,7 @@ struct ModelParts {
   // In the order of info.targets.
   std::vector<TargetModel> targets;
   ModelInfo info;
-  // For each target, the variance of its latent mean when nothing of the curves is known.
+  // For each target, the variance of its latent mean when nothing of a sample is known.
   std::vector<double> blind_spreads = {};
 };
 

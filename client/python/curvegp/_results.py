@@ -64,7 +64,7 @@ class Predictions:
     outlier: NDArray[np.bool_]
     t2: Array
     q: Array
-    # Why a sample is an outlier, or why it failed; otherwise empty.
+    # Why a sample is an outlier or failed, and how much was measured if it is partial.
     note: list[str]
     # The numbers of such a sample are NaN, and its label is empty.
     failed: NDArray[np.bool_]

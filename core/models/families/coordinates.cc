@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <cmath>
 #include "curvegp/core/curves/basis.h"
 #include "curvegp/core/curves/spread.h"
 #include "curvegp/core/status.h"
@@ -14,6 +15,7 @@ namespace {
 constexpr double kRounding = 1e-9;
 constexpr double kCovariateBase = 0.3;
 constexpr double kCovariatePriorStddev = 2;
+constexpr Index kRowsPerCovariate = 10;
 constexpr double kCurvePriorStddev = 1;
 // The parameter is gamma - 1, for coordinates weighted by spread^gamma. At -1 the coordinates are
 // whitened, and at 0 distances are those between the curves themselves.
@@ -81,8 +83,15 @@ void Coordinates::AddCovariatesAndCurveRelevances(Span covariates) {
   }
   if (covariates.size == 0) return;
   const Span added = AddRows(covariates);
-  for (Index i = 0; i < added.size; ++i)
-    AddSharedRelevance({added.first + i, 1}, kCovariatePriorStddev);
+  // With few rows for each, some covariates would fit the noise by chance. Their relevances are
+  // then held together, and most of the prior's variance goes to one that they share.
+  const double own_share =
+      static_cast<double>(inputs_.cols()) / static_cast<double>(kRowsPerCovariate * added.size);
+  if (own_share < 1) AddSharedRelevance(added, kCovariatePriorStddev * std::sqrt(1 - own_share));
+  for (Index i = 0; i < added.size; ++i) {
+    AddSharedRelevance({added.first + i, 1},
+                       kCovariatePriorStddev * std::sqrt(std::min(own_share, 1.0)));
+  }
 }
 
 std::shared_ptr<const Relevance> Coordinates::MakeRelevance() const {

@@ -17,7 +17,9 @@ Vector Logarithms(const Vector& values) { return values.array().max(kSmallestLim
 }  // namespace
 
 double LargestSound(const Vector& values) {
-  return LargestBeforeJump(values, /*jump=*/5, /*most_share=*/0.05);
+  // Among few values, chance leaves wider gaps.
+  const double jump = 5 + 200 / static_cast<double>(values.size());
+  return LargestBeforeJump(values, jump, /*most_share=*/0.05);
 }
 
 double OutlierLimit(const Vector& values, Index groups) {

@@ -14,6 +14,8 @@ constexpr Index kMostSweepsFitted = 2000;
 // The limits of a class are tight. A sample that passes another's is flagged only if it exceeds
 // those of the likeliest by this factor.
 constexpr double kClearExcess = 1.5;
+// Among many sound rows some exceed a limit, but hardly any by this factor.
+constexpr double kBeyondChance = 2;
 
 // Updates each sample's excess with its `statistics` in one more view.
 void KeepWorst(const View& view, const Matrix& deviations, const Matrix& statistics,
@@ -127,7 +129,9 @@ void JudgeMembership(const Judged& samples, std::span<const View> views,
   }
 }
 
-std::vector<Novelty> JudgeRows(const NoveltyDetector& detector, const TrainingSet& set) {
+std::vector<Novelty> JudgeRows(NoveltyDetector detector, const TrainingSet& set) {
+  detector.raw.limits *= kBeyondChance;
+  for (View& view : detector.shapes) view.limits *= kBeyondChance;
   std::vector<Novelty> novelties(set.inputs.cols());
   tbb::parallel_for(Index{0}, set.inputs.cols(), [&](Index row) {
     std::optional<Incomplete> incomplete;

@@ -53,8 +53,8 @@ void JudgeMembership(const Judged& samples, std::span<const View> views,
                      std::span<const Index> classes, std::span<const std::string> labels,
                      std::span<Novelty> novelties);
 
-// The verdicts on the rows of `set` itself. Those that the fit has seen look ordinary.
-std::vector<Novelty> JudgeRows(const NoveltyDetector& detector, const TrainingSet& set);
+// The verdicts on the rows of `set` itself, which flag only those that are clearly odd.
+std::vector<Novelty> JudgeRows(NoveltyDetector detector, const TrainingSet& set);
 
 // Both add a clause to Novelty::reason, and Flag also makes the sample an outlier.
 void Remark(Novelty& novelty, std::string_view clause);

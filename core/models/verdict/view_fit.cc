@@ -11,9 +11,14 @@
 namespace curvegp {
 namespace {
 
-constexpr Index kMostRawComponents = 15;
-constexpr Index kMostComponents = 25;
-constexpr double kExplainedShare = 0.9999;
+// A view keeps components until they explain this share of its variance, or are this many.
+struct Depth {
+  double explained;
+  Index most;
+};
+constexpr Depth kRawDepth = {0.9999, 15};
+constexpr Depth kFullDepth = {0.999999, 25};
+
 constexpr Index kFolds = 5;
 // The most rows that limits are taken from, and that components are fitted to.
 constexpr Index kMostRows = 2000;
@@ -68,31 +73,34 @@ class ViewFitter {
  public:
   // An empty `scale` gives every point the same say.
   ViewFitter(const TrainingSet& set, const Population& population, const Preprocessing& steps,
-             Vector scale = {})
+             Depth depth, Vector scale = {})
       : population_(population),
+        depth_(depth),
         blank_{Preprocessor(set.layout, steps, {}), std::move(scale)},
         curves_(blank_.preprocessor.Apply(
             set.inputs(Eigen::seqN(0, set.layout.points()), population.rows))) {}
 
   // `smoothing_residuals` are added to each row's Q. Empty if no row can be held out.
-  std::optional<View> Fit(Index most_components, const Vector& smoothing_residuals) const {
-    HeldOut held = HoldOut(std::min({most_components, curves_.cols() / 4, curves_.rows() / 2}));
+  std::optional<View> Fit(const Vector& smoothing_residuals) const {
+    const Vector added = smoothing_residuals(population_.rows);
+    HeldOut held = HoldOut(AllRows(curves_.cols()), added);
     if (held.rows.empty()) return std::nullopt;
-    for (const Index q : {View::kQ, View::kLeadingQ}) {
-      held.statistics.row(q) += smoothing_residuals(population_.rows).transpose();
-    }
+    // Stragglers have had a say in the folds' scales and components, so those are fitted again.
     const RowList sound = WithoutStragglers(held);
+    if (std::ssize(sound) < curves_.cols()) {
+      if (HeldOut again = HoldOut(sound, added); !again.rows.empty()) held = std::move(again);
+    }
     View view = FitTo(sound, held.components).view;
     view.limits = Matrix::NullaryExpr(View::kStatistics, population_.class_count,
                                       [&](Index s, Index c) { return Limit(held, s, c); });
-    // Minor components are fitted to their own rows' noise, so those rows have a larger T^2 than
+    // Components are partly fitted to their own rows' noise, so those rows have a larger T^2 than
     // new ones. They must pass too.
     constexpr double kOwnMargin = 1.1;
-    const Vector own =
-        view.Statistics(view.scale.asDiagonal() * Centered(view, Subsample(sound, kMostFitted)))
-            .row(View::kT2);
-    view.limits.row(View::kT2) =
-        view.limits.row(View::kT2).cwiseMax(kOwnMargin * Quantile(own, 0.99));
+    const Matrix own =
+        view.Statistics(view.scale.asDiagonal() * Centered(view, Subsample(sound, kMostFitted)));
+    for (const Index t2 : {View::kT2, View::kLeadingT2}) {
+      view.limits.row(t2) = view.limits.row(t2).cwiseMax(kOwnMargin * Quantile(own.row(t2), 0.99));
+    }
     return view;
   }
 
@@ -142,14 +150,20 @@ class ViewFitter {
     SetComponents(deviations, count, components, found);
     view.components = PackedMatrix(found.components);
     view.variances = found.variances;
-    const double enough = kExplainedShare * deviations.squaredNorm() / count;
+    const double enough = depth_.explained * deviations.squaredNorm() / count;
     Index needed = 1;
     while (needed < found.variances.size() && found.variances.head(needed).sum() < enough) ++needed;
     return {std::move(view), needed};
   }
 
-  HeldOut HoldOut(Index most_components) const {
-    const std::vector<Fold> folds = MakeFolds(population_.groups, kFolds);
+  HeldOut HoldOut(const RowList& rows, const Vector& added_to_q) const {
+    std::vector<Fold> folds = MakeFolds(RestrictGroups(population_.groups, rows), kFolds);
+    if (folds.size() < 2) return {};
+    for (Fold& fold : folds) {
+      for (Index& i : fold.training) i = rows[i];
+      for (Index& i : fold.test) i = rows[i];
+    }
+    const Index most_components = std::min({depth_.most, curves_.cols() / 4, curves_.rows() / 2});
     std::vector<Fitted> fits(folds.size(), {blank_, 0});
     tbb::parallel_for(size_t{0}, folds.size(), [&](size_t f) {
       fits[f] = FitTo(folds[f].training, std::max<Index>(most_components, 1));
@@ -168,6 +182,8 @@ class ViewFitter {
           view.Statistics(view.scale.asDiagonal() * Centered(view, test));
       held.rows.insert(held.rows.end(), test.begin(), test.end());
     }
+    for (const Index q : {View::kQ, View::kLeadingQ})
+      held.statistics.row(q) += added_to_q.transpose();
     return held;
   }
 
@@ -191,6 +207,7 @@ class ViewFitter {
   }
 
   const Population& population_;
+  Depth depth_;
   View blank_;
   // Preprocessed, with a column for each of the population.
   Matrix curves_;
@@ -203,7 +220,7 @@ std::vector<View> FitViews(const TrainingSet& set, const Population& population,
   for (const char* text : preprocessings) {
     const Preprocessing steps = *ParsePreprocessing(text);
     std::optional<View> view =
-        ViewFitter(set, population, steps).Fit(kMostComponents, set.curves.smoothing_residuals);
+        ViewFitter(set, population, steps, kFullDepth).Fit(set.curves.smoothing_residuals);
     if (view) views.push_back(*std::move(view));
   }
   return views;
@@ -212,9 +229,20 @@ std::vector<View> FitViews(const TrainingSet& set, const Population& population,
 }  // namespace
 
 View FitRawView(const TrainingSet& set, const RowList& rows) {
-  return ViewFitter(set, PopulationOf(set, rows), {}, set.curves.distribution.scale)
-      .Fit(kMostRawComponents, set.curves.smoothing_residuals)
-      .value();
+  const CurveDistribution& distribution = set.curves.distribution;
+  View view = ViewFitter(set, PopulationOf(set, rows), {}, kRawDepth, distribution.scale)
+                  .Fit(set.curves.smoothing_residuals)
+                  .value();
+  if (distribution.smooths) {
+    // Estimates of sparse curves are shrunk towards the mean. By their own variances, a sample that
+    // is better measured would look extreme.
+    const Index count = view.variances.size();
+    view.centers = distribution.center;
+    view.components = PackedMatrix(distribution.components);
+    view.variances = distribution.variances;
+    KeepComponents(count, view);
+  }
+  return view;
 }
 
 std::vector<View> FitShapeViews(const TrainingSet& set, const RowList& rows) {

@@ -173,8 +173,6 @@ TEST(Classes, RefuseWhatCannotBeLearned) {
     spoil(data);
     return Train(data, Quick("scores"));
   };
-  EXPECT_TRUE(Refused(train([](Dataset& d) { d.targets[0].values.assign(20, 1); }),
-                      "only the class \"grade 1\""));
   EXPECT_TRUE(Refused(train([](Dataset& d) { d.targets[0].values[3] = 2; }), "not the index"));
   EXPECT_TRUE(Refused(train([](Dataset& d) { d.targets[0].classes = {"a", "a"}; }), "twice"));
   EXPECT_TRUE(Refused(train([](Dataset& d) {

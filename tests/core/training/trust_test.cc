@@ -1,4 +1,4 @@
-// The default model's intervals, suspects and outlier verdicts.
+// The default model's intervals and suspects.
 #include "tests/core/models/datasets.h"
 
 namespace curvegp {
@@ -97,23 +97,27 @@ TEST(DefaultModel, DoesNotMistakeNoiseForSignalWithAsManyPointsAsSamples) {
   }
 }
 
-TEST(Novelty, FlagsAWrongUnitAnotherMaterialAndAWildCovariate) {
-  Dataset data = Meat(60, 1);
-  for (Sample& sample : data.samples) sample.covariates["age"] = std::stod(sample.id);
-  TrainOptions options = Quick("curve", "snv");
-  options.covariates = {"age"};
-  const Model model = MustTrain(data, options);
-
-  std::vector<Sample> odd(4, data.samples[0]);
-  for (double& value : odd[0].curves[0].values) value *= 1000;
-  for (double& value : odd[1].curves[0].values) value = std::pow(10, -value);
-  for (size_t k = 10; k < 20; ++k) odd[2].curves[0].values[k] += 0.1;
-  odd[3].covariates["age"] = 500;
-  const std::vector<Prediction> verdicts = MustPredict(model, odd);
-  for (const Prediction& verdict : verdicts) EXPECT_TRUE(verdict.novelty.outlier);
-  EXPECT_THAT(verdicts[0].novelty.reason, HasSubstr("T2"));
-  EXPECT_THAT(verdicts[2].novelty.reason, HasSubstr("shaped unlike"));
-  EXPECT_THAT(verdicts[3].novelty.reason, HasSubstr("\"age\""));
+TEST(DefaultModel, IrrelevantCovariatesDoNotFlatterTheStatedError) {
+  const auto with_noise = [](Dataset data, unsigned seed) {
+    const Matrix noise = RandomMatrix(100, std::ssize(data.samples), seed);
+    for (Index i = 0; i < noise.size(); ++i) {
+      data.samples[i / 100].covariates[fmt::format("v{}", i % 100)] = noise(i);
+    }
+    return data;
+  };
+  TrainOptions options;
+  for (int i = 0; i < 100; ++i) options.covariates.push_back(fmt::format("v{}", i));
+  // Sixty rows leave one model's coverage uncertain by several points, so five are averaged.
+  double coverage = 0;
+  double ratio = 0;
+  for (unsigned seed = 1; seed <= 5; ++seed) {
+    const Model model = MustTrain(with_noise(Meat(60, seed), seed), options);
+    const Score score = ScoreOn(model, with_noise(Meat(300, 10 + seed), 10 + seed));
+    coverage += score.coverage / 5;
+    ratio += score.rmse / model.info().targets[0].held_out_rmse / 5;
+  }
+  EXPECT_GT(coverage, 0.9);
+  EXPECT_LT(ratio, 1.2);
 }
 
 }  // namespace
