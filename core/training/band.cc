@@ -106,7 +106,7 @@ absl::StatusOr<Band> FitBand(const Matrix& measured, const Matrix& completed,
   variance = stretch.asDiagonal() * variance;
   const Calibration calibration =
       FitCalibration(SubsampleResiduals(residuals.cwiseQuotient(variance.cwiseSqrt()), varies),
-                     std::ssize(groups));
+                     std::ssize(groups), count);
   return Band{truncation, stretch, calibration, std::move(expansions.predicted),
               std::move(variance)};
 }

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "curvegp/core/curves/spread.h"
-#include "curvegp/core/models/prediction.h"
 #include "curvegp/core/models/targets/latent_moments.h"
 #include "curvegp/core/status.h"
 #include "curvegp/core/training/held_out_error.h"
@@ -69,17 +68,9 @@ GaussianLikelihood::Calibrated GaussianLikelihood::Calibrate(const Ensemble& ens
 
   Disagreement disagreement = FindDisagreement(task, average);
   const Vector residuals = StandardizedResiduals(task.targets, average)(disagreement.credible);
-  const Calibration fitted = FitCalibration(kSelectionAllowance * residuals, groups);
-
-  // The scale is itself an estimate, which widens a prediction interval as Student's t says.
-  const double size = EffectiveSize(residuals, RestrictGroups(task.groups, disagreement.credible));
-  const double widening =
-      Calibration(1, std::max(size - 1, Calibration::kFewestDegrees)).HalfWidth(kDefaultLevel) /
-      Calibration(1, HUGE_VAL).HalfWidth(kDefaultLevel);
-  return {std::move(average),
-          added_variance,
-          {widening * fitted.scale(), fitted.degrees()},
-          std::move(disagreement)};
+  const double worth = EffectiveSize(residuals, RestrictGroups(task.groups, disagreement.credible));
+  return {std::move(average), added_variance,
+          FitCalibration(kSelectionAllowance * residuals, groups, worth), std::move(disagreement)};
 }
 
 }  // namespace curvegp

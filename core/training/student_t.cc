@@ -51,12 +51,16 @@ Vector StandardizedResiduals(const Vector& targets, const Marginals& predicted) 
   return (targets - predicted.mean).cwiseQuotient(predicted.variance.cwiseSqrt());
 }
 
-Calibration FitCalibration(const Vector& residuals, Index groups) {
+Calibration FitCalibration(const Vector& residuals, Index groups, double effective_size) {
   const double count = static_cast<double>(groups);
   const Calibration fitted = MostLikely(
       residuals, std::clamp(count - 1, Calibration::kFewestDegrees, Calibration::kMostDegrees));
   const double counted = Quantile(residuals.cwiseAbs(), kDefaultLevel * (1 + 1 / count));
-  const double factor = std::lerp(1.0, counted / fitted.HalfWidth(kDefaultLevel),
+  // The scale is itself an estimate, which widens a prediction interval as Student's t says.
+  const double widening = Calibration(1, std::max(effective_size - 1, Calibration::kFewestDegrees))
+                              .HalfWidth(kDefaultLevel) /
+                          Calibration(1, HUGE_VAL).HalfWidth(kDefaultLevel);
+  const double factor = std::lerp(widening, counted / fitted.HalfWidth(kDefaultLevel),
                                   count / (count + kGroupsForCountedQuantile));
   return {fitted.scale() * factor, fitted.degrees()};
 }

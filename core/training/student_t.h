@@ -29,8 +29,8 @@ double RobustError(const Vector& targets, const Marginals& predicted);
 Vector StandardizedResiduals(const Vector& targets, const Marginals& predicted);
 
 // Fits the tails by maximum likelihood, and then widens or narrows them towards the 95% interval
-// that holds 95% of `residuals`. These come from `groups` independent samples: with few, the scale
-// is itself uncertain, so the degrees of freedom stay below their number.
-Calibration FitCalibration(const Vector& residuals, Index groups);
+// that holds 95% of `residuals`. These come from `groups` specimens, and are worth
+// `effective_size` independent samples. With few, the tails are heavier and the interval is wider.
+Calibration FitCalibration(const Vector& residuals, Index groups, double effective_size);
 
 }  // namespace curvegp

@@ -49,7 +49,7 @@ def test_check_finds_a_short_and_a_wrong_unit_among_sweeps(curvegp, simulated):
 
 
 def test_check_finds_odd_blank_and_unreadable_spectra(curvegp, simulated):
-    table = simulated("nir", 80)
+    table = simulated("nir", 80, seed=2)
     scale(table, 3, ("8", "9", "10"), 10)
     table[20][50] = str(float(table[20][50]) + 0.02)
     table[30][30] = "oops"

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import pytest
 
@@ -24,4 +25,6 @@ def cells(table):
 def test_a_stored_model_answers_as_it_did_when_saved(answers):
     stem = str(answers).removesuffix(".answers.csv")
     now = programs.curvegp("predict", f"{stem}.cgp", f"{stem}.samples.csv").stdout
+    # The count of a partial sample's points describes the sample, and is no part of the answer.
+    now = re.sub(r"\d+ of \d+ points were measured", "", now)
     assert cells(now) == pytest.approx(cells(answers.read_text()), rel=1e-6, abs=1e-9)

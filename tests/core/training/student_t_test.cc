@@ -26,12 +26,12 @@ TEST(FitCalibration, RecoversScaleAndTails) {
   std::student_t_distribution<double> heavy(4);
   Vector residuals(4000);
   for (double& residual : residuals) residual = 2 * heavy(random);
-  const Calibration fitted = FitCalibration(residuals, 4000);
+  const Calibration fitted = FitCalibration(residuals, 4000, 4000);
   EXPECT_NEAR(fitted.degrees(), 4, 1);
   EXPECT_NEAR(fitted.HalfWidth(0.95), 2 * 2.776, 0.3);
   EXPECT_NEAR(fitted.Cdf(fitted.HalfWidth(0.8)), 0.9, 1e-12);
   EXPECT_NEAR(fitted.LogDensity(3), std::log((fitted.Cdf(3 + 1e-6) - fitted.Cdf(3)) / 1e-6), 1e-5);
-  EXPECT_GE(FitCalibration(RandomMatrix(4000, 1, 1), 4000).degrees(), 30);
+  EXPECT_GE(FitCalibration(RandomMatrix(4000, 1, 1), 4000, 4000).degrees(), 30);
 }
 
 }  // namespace
