@@ -56,6 +56,7 @@ void PrintTarget(const TargetInfo& target) {
     fmt::print("  That is no better than a model that ignores the curves.\n");
   }
   fmt::print("  {}\n", Printable(target.method));
+  if (target.candidates.empty()) return;
   if (target.latents.empty()) {
     fmt::print("\n");
     PrintCandidates(target, 0);

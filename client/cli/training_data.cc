@@ -2,7 +2,13 @@
 
 #include <algorithm>
 
+#include <map>
+#include <set>
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "curvegp/client/cli/printable.h"
 #include "curvegp/core/formats/class_labels.h"
 #include "curvegp/core/formats/references.h"
@@ -23,6 +29,20 @@ Curve TakeCurve(Sample& sample, const std::string& name) {
   Curve curve = std::move(*found);
   sample.curves.erase(found);
   return curve;
+}
+
+// Whether a column of this name says which specimen a scan is of: "cell", "Sample ID",
+// "subject_no".
+bool NamesSpecimens(const std::string& column) {
+  const std::vector<std::string> words =
+      absl::StrSplit(absl::AsciiStrToLower(column), absl::ByAnyChar(" _-.#"), absl::SkipEmpty());
+  const std::string joined = absl::StrJoin(words, "");
+  for (const char* noun : {"cell", "battery", "sample", "specimen", "subject", "patient"}) {
+    for (const char* suffix : {"", "id", "no", "number", "name"}) {
+      if (joined == absl::StrCat(noun, suffix)) return true;
+    }
+  }
+  return false;
 }
 
 class DataReader {
@@ -46,6 +66,26 @@ class DataReader {
                              paths.front(), target.name, target.name);
     }
     return data;
+  }
+
+  // Without --group, scans of one cell would pass for evidence about new cells, and the intervals
+  // would be far too narrow. So a column that plainly names the specimens is used unasked.
+  void GroupBySpecimen(Dataset& data) {
+    // With two specimens, a fold of `evaluate` would have none left to hold out.
+    constexpr size_t kFewestSpecimens = 3;
+    for (auto& [column, labels] : specimens_) {
+      labels.resize(data.samples.size());
+      std::set<std::string> distinct(labels.begin(), labels.end());
+      distinct.erase("");
+      const size_t labelled = labels.size() - std::ranges::count(labels, "");
+      if (distinct.size() < kFewestSpecimens || distinct.size() == labelled) continue;
+      PrintNotes(
+          {fmt::format("rows with the same \"{}\" are taken for scans of one specimen. --group "
+                       "names another column.",
+                       column)});
+      data.groups = std::move(labels);
+      return;
+    }
   }
 
   // Once all files are read, so that a class is spelled the same in each.
@@ -80,8 +120,19 @@ class DataReader {
     if (!group.empty()) {
       CURVEGP_ASSIGN_OR_RETURN(data.groups.emplace_back(), record.Text(group));
     }
+    for (const Field& field : record.fields) {
+      if (!NamesSpecimens(field.column) || IsInputOrTarget(field.column)) continue;
+      std::vector<std::string>& labels = specimens_[absl::AsciiStrToLower(field.column)];
+      labels.resize(data.samples.size());
+      labels.push_back(field.text);
+    }
     data.samples.push_back(std::move(record.sample));
     return absl::OkStatus();
+  }
+
+  bool IsInputOrTarget(const std::string& column) const {
+    const auto same = [&](const std::string& name) { return absl::EqualsIgnoreCase(name, column); };
+    return std::ranges::any_of(flags_.targets, same) || std::ranges::any_of(covariates_, same);
   }
 
   // Whether the record has a value of it.
@@ -107,6 +158,8 @@ class DataReader {
   const std::vector<std::string>& covariates_;
   // For each target, its cell in every record so far.
   std::vector<std::vector<Field>> labels_;
+  // For each column that may name specimens, likewise.
+  std::map<std::string, std::vector<std::string>> specimens_;
 };
 
 }  // namespace
@@ -117,6 +170,7 @@ absl::StatusOr<TrainingData> ReadTrainingData(const DataFlags& flags,
   DataReader reader(flags, covariates);
   TrainingData data;
   CURVEGP_ASSIGN_OR_RETURN(data.training, reader.Read(flags.paths, flags.group));
+  if (flags.group.empty()) reader.GroupBySpecimen(data.training);
   if (!test_paths.empty()) {
     CURVEGP_ASSIGN_OR_RETURN(data.test, reader.Read(test_paths, ""));
   }

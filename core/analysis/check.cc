@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <optional>
 
+#include <map>
+#include "absl/strings/str_replace.h"
 #include "curvegp/core/dataset/repeats.h"
 #include "curvegp/core/dataset/wild_rows.h"
 #include "curvegp/core/models/verdict/novelty.h"
@@ -12,9 +14,29 @@
 namespace curvegp {
 namespace {
 
-// On the sample's own frequencies. No value if it is not an impedance sweep.
-std::optional<std::string> PhysicalFault(const Sample& sample, const CheckOptions& options) {
-  if (!std::ranges::any_of(sample.curves, IsRealPart, &Curve::name)) return std::nullopt;
+// The impedance curves of `sample`, at the frequencies that they all have.
+Sample WholePoints(const Sample& sample) {
+  Sample sweep;
+  std::map<double, size_t> counts;
+  for (const Curve& curve : sample.curves) {
+    if (!IsImpedance(curve.name) || curve.grid.size() != curve.values.size()) continue;
+    sweep.curves.push_back(curve);
+    for (const double hertz : curve.grid.positions()) ++counts[hertz];
+  }
+  for (Curve& curve : sweep.curves) {
+    const RowList kept = RowsWhere(std::ssize(curve.values), [&](Index i) {
+      return counts[curve.grid[i]] == sweep.curves.size();
+    });
+    curve.values = ToStdVector(AsVector(curve.values)(kept));
+    curve.grid = Grid(ToStdVector(AsVector(curve.grid.positions())(kept)));
+  }
+  return sweep;
+}
+
+// On the sample's own frequencies. No value if it is not an impedance sweep, or too short a one.
+std::optional<std::string> PhysicalFault(const Sample& given, const CheckOptions& options) {
+  const Sample sample = WholePoints(given);
+  if (sample.curves.empty()) return std::nullopt;
   const Sample* const alone[] = {&sample};
   std::vector<std::string> ignored;
   const absl::StatusOr<Layout> layout =
@@ -29,12 +51,13 @@ std::optional<std::string> PhysicalFault(const Sample& sample, const CheckOption
 absl::StatusOr<std::vector<Novelty>> Compare(std::span<const Sample* const> samples,
                                              const CheckOptions& options,
                                              std::vector<std::string>& notes) {
+  if (samples.empty()) return InvalidArgument("none has a measured point");
+  CURVEGP_ASSIGN_OR_RETURN(Layout layout,
+                           ChooseLayout(samples, options.curves, {}, options.ranges, notes));
   if (samples.size() < kFewestSamplesToCompare) {
     return InvalidArgument("that takes {} or more, not {}", kFewestSamplesToCompare,
                            samples.size());
   }
-  CURVEGP_ASSIGN_OR_RETURN(Layout layout,
-                           ChooseLayout(samples, options.curves, {}, options.ranges, notes));
   CURVEGP_ASSIGN_OR_RETURN(CurveTable curves, ReadCurves(layout, samples, {}));
   TrainingSet set{.layout = std::move(layout),
                   .inputs = std::move(curves.inputs),
@@ -65,14 +88,17 @@ absl::StatusOr<Checked> CheckCurves(std::span<const Sample> samples, const Check
   if (!novelties.ok()) {
     const absl::Status failure =
         Within("the samples cannot be compared with each other", novelties.status());
-    if (std::ranges::count(physical, std::optional<std::string>()) == std::ssize(physical))
-      return failure;
+    if (std::ranges::none_of(physical, &std::optional<std::string>::has_value)) {
+      return InvalidArgument("{}. Physics can test only impedance at six frequencies or more.",
+                             Message(failure));
+    }
     checked.notes.push_back(fmt::format("only physics was checked, as {}", Message(failure)));
     return checked;
   }
   for (size_t k = 0; k < measured.size(); ++k) {
     std::string& fault = checked.faults[measured[k] - samples.data()];
-    if (fault.empty()) fault = (*novelties)[k].reason;
+    if (fault.empty())
+      fault = absl::StrReplaceAll((*novelties)[k].reason, {{"the training curves", "the others"}});
   }
   return checked;
 }

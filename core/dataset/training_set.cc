@@ -202,11 +202,11 @@ absl::StatusOr<TrainingSet> Tabulate(const Dataset& data, const TabulateOptions&
   CURVEGP_RETURN_IF_ERROR(CheckNoResponseIsRead(data, options));
   RowList sources = UsableRows(data, options, notes);
   {
-    std::vector<std::string> with_all = notes;
+    std::vector<std::string> with_all;
     CURVEGP_ASSIGN_OR_RETURN(TrainingSet set, TabulateRows(data, sources, options, with_all));
     RowList tame = TameRows(set, notes);
     if (tame.size() == sources.size()) {
-      notes = std::move(with_all);
+      notes.insert(notes.end(), with_all.begin(), with_all.end());
       return set;
     }
     for (Index& row : tame) row = sources[row];

@@ -10,7 +10,7 @@
 namespace curvegp {
 
 // The rows of `set` that are not wild. A far row is kept if its reference value is as unusual, as a
-// strong standard's is. Adds to `notes` a sentence that names the rest.
+// blank's or a strong standard's is. Adds to `notes` sentences that name the other far rows.
 RowList TameRows(const TrainingSet& set, std::vector<std::string>& notes);
 
 // "id 3, 17, 40", for those of the set's `rows` that a note has room for.

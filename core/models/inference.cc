@@ -41,6 +41,17 @@ absl::Status CheckNotOnlyAResponse(const ModelInfo& info, const Sample& sample) 
   return absl::OkStatus();
 }
 
+// Whether a number's whole interval lies beyond a bound, and so would be reported as one point.
+bool BeyondABound(const TargetModel& target, const LatentMoments& latents, Index sample) {
+  const auto* number = std::get_if<NumberModel>(&target.kind);
+  if (!number) return false;
+  const double median = number->output.scale.ToTarget(latents.mean(0, sample));
+  if (number->output.bounds.Clamp(median) == median) return false;
+  const Estimate estimate =
+      number->output.Summarize(number->MomentsAt(latents, sample), target.HalfWidth(kDefaultLevel));
+  return estimate.lower == estimate.upper;
+}
+
 // Holds each sample's answers against what the training of their targets vouches for.
 void JudgeAnswers(const ModelParts& parts, const Judged& samples, Inference& inference) {
   for (size_t t = 0; t < parts.targets.size(); ++t) {
@@ -54,8 +65,10 @@ void JudgeAnswers(const ModelParts& parts, const Judged& samples, Inference& inf
       continue;
     }
     for (Index j = 0; Novelty & novelty : inference.novelties) {
-      const bool below = latents.mean.col(j).minCoeff() < limits.low;
-      if (below || latents.mean.col(j).maxCoeff() > limits.high) {
+      const bool below = latents.mean.col(j).mean() < (limits.low + limits.high) / 2;
+      if (latents.mean.col(j).minCoeff() < limits.low ||
+          latents.mean.col(j).maxCoeff() > limits.high ||
+          BeyondABound(parts.targets[t], latents, j)) {
         Flag(novelty, fmt::format("the answer for \"{}\" lies well {} its reference values, so it "
                                   "is an extrapolation",
                                   info.name, below ? "below" : "above"));
@@ -83,17 +96,20 @@ absl::StatusOr<Inference> InferPartial(const ModelParts& parts, const Sample& sa
   const Incomplete incomplete(layout, completion);
   const Judged judged{layout, inputs, &incomplete};
   Inference inference{parts.novelty.Judge(judged)};
+  const Index missing = incomplete.gaps.count();
   std::vector<std::string> unknown;
   for (size_t t = 0; t < parts.targets.size(); ++t) {
     const LatentMoments each = parts.targets[t].Predict(layout, imputations);
     inference.latents.push_back(MixImputations(parts.targets[t], each));
-    if (RowVariances(each.mean).sum() > kMostBlindShare * parts.blind_spreads[t]) {
+    // An identity test has one answer, which rests on the points that did not contradict it.
+    if (parts.info.targets[t].classes.size() == 1
+            ? 2 * missing > layout.points()
+            : RowVariances(each.mean).sum() > kMostBlindShare * parts.blind_spreads[t]) {
       unknown.push_back(parts.info.targets[t].name);
     }
   }
   JudgeAnswers(parts, judged, inference);
 
-  const Index missing = incomplete.gaps.count();
   if (missing == 0) return inference;
   Novelty& novelty = inference.novelties.front();
   const std::string measured =

@@ -213,7 +213,20 @@ absl::StatusOr<TrainedTarget> TrainClasses(const TrainingSet& set,
                   .method = DescribeMethod(all, "log loss", "probabilities"),
                   .samples = column.rows.size(),
                   .classes = column.classes};
-  NoteRareClasses(all, by_class, info, context);
+  TargetLimits limits{.class_views = FitClassViews(set, column)};
+  if (limits.class_views.empty()) {
+    const std::string_view need =
+        "the limits of a class take eight curves or more that are nearly whole";
+    if (by_class.size() == 1)
+      return InvalidArgument("one class alone is an identity test, but {}", need);
+    context.notes().push_back(
+        fmt::format("the model of \"{}\" cannot say \"none of these\": {}", info.name, need));
+  }
+  if (by_class.size() == 1) {
+    info.method = "A sample belongs to the class unless it is flagged as an outlier.";
+  } else {
+    NoteRareClasses(all, by_class, info, context);
+  }
 
   CURVEGP_ASSIGN_OR_RETURN(std::vector<Scheme> schemes,
                            TrainSchemes(all, by_class, space, context));
@@ -228,8 +241,7 @@ absl::StatusOr<TrainedTarget> TrainClasses(const TrainingSet& set,
     log_scores += scheme.weight * scheme.log_scores;
   }
   RecordHeldOut(set, column, by_class, Softmax(std::move(log_scores)), info);
-  return TrainedTarget{{std::move(model), {.class_views = FitClassViews(set, column)}},
-                       std::move(info)};
+  return TrainedTarget{{std::move(model), std::move(limits)}, std::move(info)};
 }
 
 }  // namespace curvegp

@@ -35,6 +35,7 @@ def test_check_tests_a_single_sweep_against_physics(curvegp, simulated):
     assert sound.rows() == [{"id": "1", "outlier": "0", "note": ""}]
     assert "only physics was checked" in sound.stderr
     scale(table, 1, "im@", -1)
+    table[1][10] = ""
     assert "wrong sign" in faults(curvegp("check", "-", stdin=text(table)))["1"]
 
 
@@ -53,7 +54,7 @@ def test_check_finds_odd_blank_and_unreadable_spectra(curvegp, simulated):
     scale(table, 3, ("8", "9", "10"), 10)
     table[20][50] = str(float(table[20][50]) + 0.02)
     table[30][30] = "oops"
-    table[40][-100:] = [""] * 100
+    table[40][-101:] = [""] * 101
     outcome = curvegp("check", "-", stdin=text(table))
     found = faults(outcome)
     assert found.keys() == {"3", "20", "30", "40"}
@@ -96,3 +97,18 @@ def test_train_states_how_well_it_knows_its_error(curvegp, simulated, tmp_path):
     assert fat["held_out_range"]["low"] < fat["held_out_rmse"] < fat["held_out_range"]["high"]
     assert fat["held_out_range"]["beats_baseline"]
     assert not noise["held_out_range"]["beats_baseline"]
+
+
+def test_train_groups_scans_by_a_column_that_names_the_specimens(curvegp, simulated, tmp_path):
+    table = simulated("battery", 60)
+    table[0][table[0].index("cell")] = "Cell ID"
+
+    def train(*flags):
+        model = tmp_path / "model.cgp"
+        common = ["--target", "soh", "--model", "scores", "-o", model]
+        return curvegp("train", "-", *common, *flags, stdin=text(table)).stderr, model.read_bytes()
+
+    said, unasked = train()
+    assert 'the same "cell id"' in said
+    assert unasked == train("--group", "Cell ID")[1]
+    assert unasked != train("--group", "id")[1]

@@ -65,8 +65,13 @@ Vector Misfits(const SweepCheck& check, const Vector& parts) {
   return residual.reshaped(check.weights.size(), 2).rowwise().squaredNorm();
 }
 
+Vector Conjugate(Vector parts) {
+  parts.tail(parts.size() / 2) *= -1;
+  return parts;
+}
+
 std::string KramersKronigFault(const SweepCheck& check, std::span<const double> hertz,
-                               Vector parts) {
+                               const Vector& parts) {
   const Vector misfits = Misfits(check, parts);
   const double allowed = check.most_misfit * check.most_misfit;
   Index worst = 0;
@@ -74,8 +79,7 @@ std::string KramersKronigFault(const SweepCheck& check, std::span<const double> 
   const std::string failure =
       fmt::format("the sweep fails the Kramers-Kronig test by {:.0f}% at {:.4g} Hz",
                   100 * std::sqrt(misfits[worst]), hertz[worst]);
-  parts.tail(misfits.size()) *= -1;
-  if (Misfits(check, parts).maxCoeff() <= allowed) {
+  if (Misfits(check, Conjugate(parts)).maxCoeff() <= allowed) {
     return failure + ": the imaginary part has the wrong sign";
   }
   if (2 * misfits[worst] > misfits.sum()) {
@@ -121,12 +125,16 @@ std::optional<SweepCheck> SweepCheck::Fit(const Layout& layout, const MatrixView
   Vector sizes(inputs.cols());
   Vector reals(inputs.cols());
   Vector misfits(inputs.cols());
+  Vector flipped(inputs.cols());
   for (Index j = 0; j < inputs.cols(); ++j) {
     const Weighted sweep = Weigh(*check, layout, inputs.col(j));
     sizes[j] = sweep.size;
     reals[j] = sweep.real().minCoeff();
     misfits[j] = std::sqrt(Misfits(*check, sweep.parts).maxCoeff());
+    flipped[j] = std::sqrt(Misfits(*check, Conjugate(sweep.parts)).maxCoeff());
   }
+  // A minority with the wrong sign is never part of the process.
+  if (Quantile(misfits - flipped, 0.5) < 0) misfits = misfits.cwiseMin(flipped);
   check->least_size = Quantile(sizes, kCommonShare / 2) / kSizeMargin;
   check->most_size = Quantile(sizes, 1 - kCommonShare / 2) * kSizeMargin;
   check->most_misfit = std::max(check->most_misfit, 2 * Quantile(misfits, 1 - kCommonShare));
@@ -135,7 +143,7 @@ std::optional<SweepCheck> SweepCheck::Fit(const Layout& layout, const MatrixView
 }
 
 std::string SweepCheck::Fault(const Layout& layout, const VectorView& input) const {
-  Weighted sweep = Weigh(*this, layout, input);
+  const Weighted sweep = Weigh(*this, layout, input);
   if (sweep.size == 0) return "the impedance is zero: a short circuit, or an empty export";
   if (sweep.size < least_size || sweep.size > most_size) {
     return fmt::format("the impedance is {:.2g} times the usual: {}, or a wrong unit", sweep.size,
@@ -146,7 +154,7 @@ std::string SweepCheck::Fault(const Layout& layout, const VectorView& input) con
     return fmt::format("the real part is negative at {:.4g} Hz: swapped leads or columns",
                        hertz[lowest]);
   }
-  return KramersKronigFault(*this, hertz, std::move(sweep.parts));
+  return KramersKronigFault(*this, hertz, sweep.parts);
 }
 
 }  // namespace curvegp

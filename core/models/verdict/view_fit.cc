@@ -24,6 +24,7 @@ constexpr Index kFolds = 5;
 constexpr Index kMostRows = 2000;
 constexpr Index kMostFitted = 300;
 constexpr Index kFewestRows = 8;
+constexpr double kNearlyWhole = 0.8;
 // A class with fewer rows than that, or fewer groups than this, borrows its limits from all
 // classes.
 constexpr Index kFewestGroupsInClass = 3;
@@ -46,8 +47,15 @@ Population PopulationOf(const TrainingSet& set, const RowList& rows) {
   return {some, RestrictGroups(set.groups, some)};
 }
 
-RowList Complete(const TrainingSet& set, RowList rows) {
-  std::erase_if(rows, [&](Index row) { return set.curves.partial[row] != nullptr; });
+// Imputed points have neither noise nor detail, so a view can bear only a few.
+RowList NearlyWhole(const TrainingSet& set, RowList rows) {
+  if (set.curves.distribution.smooths) return {};
+  std::erase_if(rows, [&](Index row) {
+    const Sample* partial = set.curves.partial[row];
+    return partial &&
+           static_cast<double>(set.layout.ReadingsOf(*partial).value_or(Readings()).size()) <
+               kNearlyWhole * static_cast<double>(set.layout.points());
+  });
   return rows;
 }
 
@@ -94,12 +102,13 @@ class ViewFitter {
     view.limits = Matrix::NullaryExpr(View::kStatistics, population_.class_count,
                                       [&](Index s, Index c) { return Limit(held, s, c); });
     // Components are partly fitted to their own rows' noise, so those rows have a larger T^2 than
-    // new ones. They must pass too.
+    // new ones. They must pass about as often.
     constexpr double kOwnMargin = 1.1;
+    const double share = population_.classes.empty() ? 0.99 : 0.9;
     const Matrix own =
         view.Statistics(view.scale.asDiagonal() * Centered(view, Subsample(sound, kMostFitted)));
     for (const Index t2 : {View::kT2, View::kLeadingT2}) {
-      view.limits.row(t2) = view.limits.row(t2).cwiseMax(kOwnMargin * Quantile(own.row(t2), 0.99));
+      view.limits.row(t2) = view.limits.row(t2).cwiseMax(kOwnMargin * Quantile(own.row(t2), share));
     }
     return view;
   }
@@ -246,7 +255,7 @@ View FitRawView(const TrainingSet& set, const RowList& rows) {
 }
 
 std::vector<View> FitShapeViews(const TrainingSet& set, const RowList& rows) {
-  return FitViews(set, PopulationOf(set, Complete(set, rows)), {"snv", FineDetail(set.layout)});
+  return FitViews(set, PopulationOf(set, NearlyWhole(set, rows)), {"snv", FineDetail(set.layout)});
 }
 
 std::vector<View> FitClassViews(const TrainingSet& set, const TrainingSet::Column& column) {
@@ -254,10 +263,12 @@ std::vector<View> FitClassViews(const TrainingSet& set, const TrainingSet::Colum
   for (Index i = 0; i < column.values.size(); ++i) {
     by_class[static_cast<size_t>(column.values[i])].push_back(column.rows[i]);
   }
+  if (std::ssize(NearlyWhole(set, Subsample(column.rows, kMostRows))) < kFewestRows) return {};
   Population population{.class_count = std::ssize(by_class)};
   for (Index c = 0; c < population.class_count; ++c) {
-    const RowList own = Subsample(Complete(set, by_class[c]), kMostRows / population.class_count);
-    if (own.empty()) return {};
+    const RowList whole = NearlyWhole(set, by_class[c]);
+    const RowList own =
+        Subsample(whole.empty() ? by_class[c] : whole, kMostRows / population.class_count);
     population.rows.insert(population.rows.end(), own.begin(), own.end());
     population.classes.resize(population.rows.size(), c);
   }

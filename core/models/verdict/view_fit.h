@@ -14,8 +14,8 @@ namespace curvegp {
 View FitRawView(const TrainingSet& set, const RowList& rows);
 
 // Models read shapes and derivatives, where a fault can be large that hardly moves the raw curve.
-// These views show them. They are learned from the complete curves among `rows`, and there are none
-// if those are few.
+// These views show them. They are learned from the nearly whole curves among `rows`, and there are
+// none if those are under eight.
 std::vector<View> FitShapeViews(const TrainingSet& set, const RowList& rows);
 
 // Likewise, but with a center and limits for each of the column's classes.

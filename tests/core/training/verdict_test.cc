@@ -77,14 +77,15 @@ TEST(Verdict, SeesAFaultInTheMeasuredPartOfAPartialCurve) {
   EXPECT_GT(Flagged(MeatModel(), data, HasSubstr("70 of 101 points were measured")), 0.9);
 }
 
-TEST(Verdict, OneWildTrainingRowIsNamedAndChangesLittle) {
+TEST(Verdict, WildTrainingRowsAreNamedAndChangeLittle) {
   const double clean = ScoreOn(MeatModel(), Meat(200, 2)).rmse;
-  for (const double factor : {10.0, 0.0}) {
+  for (const double factor : {10.0, 0.001, 0.0}) {
     Dataset data = Meat(100, 1);
-    for (double& value : data.samples[5].curves[0].values) value *= factor;
+    for (const size_t row : {5, 6, 7, 8, 9}) {
+      for (double& value : data.samples[row].curves[0].values) value *= factor;
+    }
     ASSERT_OK_AND_ASSIGN(const Trained trained, Train(data, Quick("scores", "snv")));
-    EXPECT_THAT(trained.notes, Contains(ContainsRegex(factor > 0 ? "left out as mistakes: id 6$"
-                                                                 : "odd curves.*id 6[.,]")));
+    EXPECT_THAT(trained.notes, Contains(HasSubstr("left out as mistakes: id 6, 7, 8, 9, 10")));
     EXPECT_GT(Flagged(trained.model, Changed(Meat(50, 2), AddBand)), 0.9);
     EXPECT_LT(ScoreOn(trained.model, Meat(200, 2)).rmse, 1.1 * clean);
   }
@@ -109,6 +110,16 @@ TEST(Verdict, ACodeInACovariateIsNamedAndLeavesItsLimitsAlone) {
               Contains(AllOf(HasSubstr("covariate \"age\""), HasSubstr("id 8, 10"))));
   for (Sample& sample : data.samples) sample.covariates["age"] = 200;
   EXPECT_EQ(Flagged(trained.model, data, HasSubstr("covariate \"age\" is 200")), 1);
+}
+
+TEST(Verdict, ACovariateAtOneLevelLosesItsCodesButKeepsItsOtherLevels) {
+  Dataset data = Meat(60, 1);
+  for (size_t i = 0; Sample & sample : data.samples) {
+    sample.covariates["celsius"] = ++i <= 8 ? -999 : i <= 11 ? 45 : 25;
+  }
+  TrainOptions options = Quick("curve", "snv");
+  options.covariates = {"celsius"};
+  EXPECT_EQ(MustTrain(data, options).info().targets[0].samples, 52);
 }
 
 TEST(Verdict, ACovariateThatTheModelLacksIsRefused) {
@@ -173,6 +184,14 @@ TEST(Verdict, SaysNoneOfTheseForAClassThatTrainingNeverSaw) {
   }
 }
 
+TEST(Verdict, AnIdentityTestBearsAFewGapsButPassesNothingThatItCannotJudge) {
+  const Model model = MustTrain(Thinned(Materials(50, {0}, 1), 100), Quick("scores"));
+  EXPECT_LT(Flagged(model, Materials(100, {0}, 2)), 0.15);
+  EXPECT_GT(Flagged(model, Materials(100, {1}, 3)), 0.9);
+  EXPECT_EQ(Flagged(model, Thinned(Materials(20, {0}, 2), 10), HasSubstr("too few")), 1);
+  EXPECT_TRUE(Refused(Train(Materials(6, {0}, 1)), "eight curves or more"));
+}
+
 TEST(Bounds, ATargetThatIsNeverNegativeGetsNoNegativeAnswerUnlessTheyAllowIt) {
   Dataset data = Cosines(60, 1, 0.2, [](const Vector& z) { return z[0] + 1; });
   for (std::optional<double>& value : data.targets[0].values) value = std::max(value.value(), 0.0);
@@ -188,6 +207,11 @@ TEST(Bounds, ATargetThatIsNeverNegativeGetsNoNegativeAnswerUnlessTheyAllowIt) {
   EXPECT_EQ(least(std::nullopt), 0);
   EXPECT_EQ(least(Bounds{-0.1, 99}), -0.1);
   EXPECT_LT(least(Bounds{}), -0.1);
+  const Dataset lower = Cosines(200, 2, 0, [](const Vector& z) { return z[0] + 1; });
+  for (const auto& [estimates, classes, curves, novelty] :
+       MustPredict(MustTrain(data, Quick("scores")), lower.samples)) {
+    EXPECT_TRUE(estimates[0].lower < estimates[0].upper || novelty.outlier);
+  }
   EXPECT_TRUE(Refused(Train(data, {.bounds = Bounds{0, 1}}), "outside its bounds of 0 to 1"));
 }
 
