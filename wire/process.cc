@@ -55,6 +55,9 @@ absl::StatusOr<TimeModel> FromMessage(const v1::ProcessModel& message) {
     CURVEGP_ASSIGN_OR_RETURN(model.coregion, ToMatrix(message.coregion()));
   }
   if (message.has_drift_degree()) model.drift_degree = message.drift_degree();
+  model.derivative_noise_variances.insert(message.derivative_noise_variances().begin(),
+                                          message.derivative_noise_variances().end());
+  model.moving_time = message.moving_time();
   return model;
 }
 
@@ -89,6 +92,10 @@ void ToMessage(const TimeModel& model, v1::ProcessModel& message) {
   }
   if (model.noise_variance) message.set_noise_variance(*model.noise_variance);
   if (model.drift_degree) message.set_drift_degree(*model.drift_degree);
+  for (const auto& [order, variance] : model.derivative_noise_variances) {
+    (*message.mutable_derivative_noise_variances())[order] = variance;
+  }
+  message.set_moving_time(model.moving_time);
 }
 
 }  // namespace curvegp::wire

@@ -1,10 +1,35 @@
 #include "curvegp/client/cli/process_flags.h"
 
+#include <map>
+
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "fmt/format.h"
 
 namespace curvegp::cli {
+namespace {
+
+CLI::Option* AddDerivativeNoise(CLI::App& command, v1::ProcessModel& model) {
+  const std::string name = "--derivative-noise-variance";
+  const auto set = [name, &model](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) {
+      const std::pair<std::string, std::string> parts =
+          absl::StrSplit(text, absl::MaxSplits(':', 1));
+      int order = 0;
+      if (!absl::SimpleAtoi(parts.first, &order) ||
+          !absl::SimpleAtod(parts.second, &(*model.mutable_derivative_noise_variances())[order])) {
+        throw CLI::ValidationError(name, "write it as ORDER:VARIANCE, such as 1:0.01");
+      }
+    }
+  };
+  return command
+      .add_option_function<std::vector<std::string>>(name, set,
+                                                     "In its place, for one order; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("ORDER:V");
+}
+
+}  // namespace
 
 void AddProcessFlags(CLI::App& command, v1::ProcessModel& model) {
   using Model = v1::ProcessModel;
@@ -19,6 +44,7 @@ void AddProcessFlags(CLI::App& command, v1::ProcessModel& model) {
            AddField(command, "--alpha", model, &Model::set_alpha, "The alpha of rq"),
            AddField(command, "--noise-variance", model, &Model::set_noise_variance,
                     "Of every observation without its own; 0 if they are exact"),
+           AddDerivativeNoise(command, model),
            AddField(command, "--drift", model, &Model::set_drift_degree,
                     "Add an unknown polynomial of this degree")
                ->type_name("DEGREE"),
@@ -36,7 +62,12 @@ std::string AsFlags(const v1::ProcessModel& model) {
   add(model.has_lengthscale(), "lengthscale", model.lengthscale());
   add(model.has_alpha(), "alpha", model.alpha());
   add(model.has_noise_variance(), "noise-variance", model.noise_variance());
+  const auto& noises = model.derivative_noise_variances();
+  for (const auto& [order, variance] : std::map<int, double>(noises.begin(), noises.end())) {
+    flags += fmt::format(" --derivative-noise-variance {}:{}", order, variance);
+  }
   add(model.has_drift_degree(), "drift", model.drift_degree());
+  if (model.moving_time()) flags += " --moving-time";
   std::vector<std::string> rows;
   for (const v1::MatrixRow& row : model.coregion()) {
     rows.push_back(fmt::to_string(fmt::join(row.values(), ",")));

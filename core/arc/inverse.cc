@@ -72,7 +72,7 @@ absl::StatusOr<TimeModel> SolveForLength(const TimeModel& model,
   }
   TimeModel trial = model;
   const std::vector<OpenSetting> open = OpenSettings(trial.kernel);
-  if (open.size() != 1 || HasOpenNoise(model, observations) ||
+  if (open.size() != 1 || !OrdersWithOpenNoise(model, observations).empty() ||
       HasOpenCoregion(model, observations) ||
       !(open[0].Is(&KernelFactor::variance) || open[0].Is(&KernelFactor::lengthscale))) {
     return InvalidArgument(

@@ -16,6 +16,9 @@ absl::Status CheckQuery(const KrigingQuery& query) {
   if (CountOutputs(query.model, query.observations) != 1) {
     return InvalidArgument("kriging takes one value for each observation");
   }
+  if (query.model.moving_time) {
+    return InvalidArgument("moving time is for the length of a path. Leave it out for kriging.");
+  }
   CURVEGP_RETURN_IF_ERROR(CheckOrder(query.model.kernel, query.derivative));
   if (query.times.empty() && query.integrals.empty()) {
     return InvalidArgument("nothing is asked for: give times to predict at, or an integral");

@@ -17,7 +17,8 @@ inline constexpr Index kMaxKrigingIntegrals = 100;
 inline constexpr double kMaxIntegratedLengthscales = 10'000;
 
 struct KrigingQuery {
-  // The model must have one output. Any hyperparameter without a value is fitted.
+  // The model must have one output. Any hyperparameter without a value is fitted. The prior mean
+  // is then an unknown constant, unless the model names another drift.
   TimeModel model = {};
   std::vector<Observation> observations = {};
   // The order of the derivative that is predicted at `times` and integrated over `integrals`.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
 #include "Eigen/QR"
 #include "curvegp/core/process/lag_derivatives.h"
@@ -23,21 +24,35 @@ Index FirstDependentColumn(Matrix basis) {
 
 }  // namespace
 
-absl::StatusOr<DriftBasis> DriftBasis::Create(std::optional<int> degree,
-                                              std::span<const EvaluationPoints> points) {
-  DriftBasis drift;
-  if (!degree) return drift;
-  if (points.empty()) return InvalidArgument("a drift needs observations to determine it");
-  drift.size_ = *degree + 1;
+DriftBasis::DriftBasis(std::optional<int> degree, std::span<const EvaluationPoints> points) {
+  if (!degree) return;
+  size_ = *degree + 1;
   double first = HUGE_VAL;
   double last = -HUGE_VAL;
   for (const EvaluationPoints& group : points) {
     first = std::min(first, group.times.minCoeff());
     last = std::max(last, group.times.maxCoeff());
   }
-  drift.centre_ = (first + last) / 2;
-  if (last > first) drift.radius_ = (last - first) / 2;
+  centre_ = (first + last) / 2;
+  if (last > first) radius_ = (last - first) / 2;
+}
 
+Matrix DriftBasis::IndependentColumns(std::optional<int> degree,
+                                      std::span<const EvaluationPoints> points) {
+  const Matrix basis = DriftBasis(degree, points).At(points);
+  std::vector<Index> kept;
+  for (Index power = 0; power < basis.cols(); ++power) {
+    kept.push_back(power);
+    if (FirstDependentColumn(basis(Eigen::all, kept)) < std::ssize(kept)) kept.pop_back();
+  }
+  return basis(Eigen::all, kept);
+}
+
+absl::StatusOr<DriftBasis> DriftBasis::Create(std::optional<int> degree,
+                                              std::span<const EvaluationPoints> points) {
+  DriftBasis drift(degree, points);
+  if (!degree) return drift;
+  if (points.empty()) return InvalidArgument("a drift needs observations to determine it");
   const Index power = FirstDependentColumn(drift.At(points));
   if (power == drift.size_) return drift;
   return InvalidArgument(

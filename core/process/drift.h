@@ -19,10 +19,16 @@ class DriftBasis {
   static absl::StatusOr<DriftBasis> Create(std::optional<int> degree,
                                            std::span<const EvaluationPoints> points);
 
+  // The basis at `points`, less the powers that they cannot tell from lower ones or from zero.
+  static Matrix IndependentColumns(std::optional<int> degree,
+                                   std::span<const EvaluationPoints> points);
+
   // Returns a row for each point and a column for each power.
   Matrix At(std::span<const EvaluationPoints> points) const;
 
  private:
+  DriftBasis(std::optional<int> degree, std::span<const EvaluationPoints> points);
+
   int size_ = 0;
   double centre_ = 0;
   double radius_ = 1;

@@ -24,12 +24,12 @@ absl::Status Merge(const Observation& repeat, Observation& row) {
 }
 
 absl::StatusOr<std::vector<Observation>> SortAndMerge(std::span<const Observation> observations,
-                                                      std::optional<double> noise_variance) {
+                                                      const TimeModel& model) {
   std::vector<Observation> sorted(observations.begin(), observations.end());
   std::ranges::stable_sort(sorted, {}, OrderAndTime);
   std::vector<Observation> rows;
   for (Observation& row : sorted) {
-    if (!row.noise_variance) row.noise_variance = noise_variance;
+    if (!row.noise_variance) row.noise_variance = model.NoiseVariance(row.order);
     if (!rows.empty() && OrderAndTime(rows.back()) == OrderAndTime(row) &&
         rows.back().noise_variance && row.noise_variance) {
       CURVEGP_RETURN_IF_ERROR(Merge(row, rows.back()));
@@ -45,7 +45,7 @@ absl::StatusOr<std::vector<Observation>> SortAndMerge(std::span<const Observatio
 absl::StatusOr<ObservationTable> Tabulate(const TimeModel& model,
                                           std::span<const Observation> observations,
                                           double origin) {
-  CURVEGP_ASSIGN_OR_RETURN(const auto rows, SortAndMerge(observations, model.noise_variance));
+  CURVEGP_ASSIGN_OR_RETURN(const auto rows, SortAndMerge(observations, model));
   const Index count = std::ssize(rows);
   ObservationTable table{.values = Matrix(count, CountOutputs(model, observations)),
                          .noise = Vector(count),
@@ -62,6 +62,16 @@ absl::StatusOr<ObservationTable> Tabulate(const TimeModel& model,
     }
   }
   return table;
+}
+
+Vector FittedNoise(const TimeModel& model, const ObservationTable& table) {
+  Vector noise = table.open_noise;
+  Index row = 0;
+  for (const auto& [order, times] : table.points) {
+    noise.segment(row, times.size()) *= model.NoiseVariance(order).value_or(0);
+    row += times.size();
+  }
+  return noise;
 }
 
 }  // namespace curvegp

@@ -28,4 +28,7 @@ struct ObservationTable {
 absl::StatusOr<ObservationTable> Tabulate(const TimeModel& model,
                                           std::span<const Observation> observations, double origin);
 
+// The noise variance that `model` gives each row whose noise was open, and zero for the others.
+Vector FittedNoise(const TimeModel& model, const ObservationTable& table);
+
 }  // namespace curvegp

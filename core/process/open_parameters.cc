@@ -21,16 +21,20 @@ struct OrderGroup {
   Matrix values;
 };
 
-// The derivative order with the most observations, which sets the scales of the priors.
-OrderGroup LargestGroup(const ObservationTable& table, std::optional<int> drift_degree) {
-  const auto largest = std::ranges::max_element(
-      table.points, {}, [](const EvaluationPoints& points) { return points.times.size(); });
+OrderGroup GroupOf(const ObservationTable& table, int order, std::optional<int> drift_degree) {
+  const auto points = std::ranges::find(table.points, order, &EvaluationPoints::order);
   Matrix values =
-      table.values.middleRows(CountPoints({table.points.begin(), largest}), largest->times.size());
-  if (largest->order <= drift_degree.value_or(-1)) {
+      table.values.middleRows(CountPoints({table.points.begin(), points}), points->times.size());
+  if (order <= drift_degree.value_or(-1) && values.rows() > 1) {
     values.rowwise() -= values.colwise().mean().eval();
   }
-  return {*largest, values};
+  return {*points, values};
+}
+
+// The derivative order with the most observations, which sets the scales of the kernel's priors.
+int CommonestOrder(const ObservationTable& table) {
+  const auto size = [](const EvaluationPoints& points) { return points.times.size(); };
+  return std::ranges::max_element(table.points, {}, size)->order;
 }
 
 // The likelihood has a narrow peak at the right period, so start at the period where the
@@ -114,7 +118,7 @@ absl::Status InitializeOpenVariances(double power, const EvaluationPoints& point
 absl::StatusOr<OpenParameters> OpenParameters::Create(const TimeModel& model,
                                                       std::span<const Observation> observations) {
   CURVEGP_ASSIGN_OR_RETURN(const ObservationTable table, Tabulate(model, observations, 0));
-  const OrderGroup group = LargestGroup(table, model.drift_degree);
+  const OrderGroup group = GroupOf(table, CommonestOrder(table), model.drift_degree);
   const ArrayX times =
       ArrayX::NullaryExpr(std::ssize(observations), [&](Index i) { return observations[i].time; });
   const double total = group.values.squaredNorm() / static_cast<double>(group.values.size());
@@ -145,8 +149,11 @@ absl::StatusOr<OpenParameters> OpenParameters::Create(const TimeModel& model,
     }
   }
 
-  open.open_noise_ = HasOpenNoise(model, observations);
-  if (open.open_noise_) open.parameters_.push_back(LogParameter(1e-2 * power, 1e-12, 1e3, 5));
+  open.noise_orders_ = OrdersWithOpenNoise(model, observations);
+  for (const int order : open.noise_orders_) {
+    const double own = GroupOf(table, order, model.drift_degree).values.array().square().mean();
+    open.parameters_.push_back(LogParameter(1e-2 * (own > 0 ? own : power), 1e-12, 1e3, 5));
+  }
 
   if (HasOpenCoregion(model, observations)) open.open_outputs_ = group.values.cols();
   CURVEGP_ASSIGN_OR_RETURN(const double unit, PriorVariance(start, group.points));
@@ -164,7 +171,14 @@ TimeModel OpenParameters::At(const Vector& point) const {
   for (const OpenSetting& setting : OpenSettings(model.kernel)) {
     setting.value() = std::exp(point[next++]);
   }
-  if (open_noise_) model.noise_variance = std::exp(point[next++]);
+  for (const int order : noise_orders_) {
+    const double variance = std::exp(point[next++]);
+    if (order == noise_orders_.front()) {
+      model.noise_variance = variance;
+    } else {
+      model.derivative_noise_variances[order] = variance;
+    }
+  }
   if (open_outputs_ > 0) {
     Matrix root = Matrix::Identity(open_outputs_, open_outputs_);
     for (Index i = 0; i < open_outputs_; next += ++i) {
@@ -180,12 +194,13 @@ std::vector<Vector> OpenParameters::CandidateStarts() const {
   std::vector<Vector> candidates;
   for (const double longer : {0.0, -2.0, -1.0, 1.0, 2.0}) {
     for (const double noisier : {0.0, -5.0, 2.5}) {
-      if ((longer != 0 && lengthscales_.empty()) || (noisier != 0 && !open_noise_)) continue;
+      if ((longer != 0 && lengthscales_.empty()) || (noisier != 0 && noise_orders_.empty()))
+        continue;
       Vector& candidate = candidates.emplace_back(Starts(parameters_));
       for (const Index i : lengthscales_) {
         candidate[i] = std::max(candidate[i] + longer, parameters_[i].lower);
       }
-      if (open_noise_) candidate[kernel_size_] += noisier;
+      candidate.segment(kernel_size_, noise_size()).array() += noisier;
     }
   }
   return candidates;

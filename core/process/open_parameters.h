@@ -11,8 +11,8 @@
 
 namespace curvegp {
 
-// The coordinates are, in order: the logarithms of the kernel's open settings, that of the noise
-// variance, and the coregionalisation matrix L L^T, where row i of L is exp(c) (a_1, ..., a_(i-1),
+// The coordinates are, in order: the logarithms of the kernel's open settings, those of the noise
+// variances, and the coregionalisation matrix L L^T, where row i of L is exp(c) (a_1, ..., a_(i-1),
 // 1). The weak priors are centred on scales taken from the data, so a change of units changes
 // nothing.
 class OpenParameters {
@@ -23,7 +23,8 @@ class OpenParameters {
   std::span<const Parameter> parameters() const { return parameters_; }
   // How many of the coordinates belong to the kernel.
   Index kernel_size() const { return kernel_size_; }
-  bool has_noise() const { return open_noise_; }
+  // How many noise variances follow them: one for each order of derivative that needs one.
+  Index noise_size() const { return std::ssize(noise_orders_); }
 
   TimeModel At(const Vector& point) const;
 
@@ -36,7 +37,7 @@ class OpenParameters {
   std::vector<Parameter> parameters_;
   Index kernel_size_ = 0;
   std::vector<Index> lengthscales_;
-  bool open_noise_ = false;
+  std::vector<int> noise_orders_;
   // Zero unless the coregionalisation matrix is open.
   Index open_outputs_ = 0;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <random>
 #include <vector>
 
 #include "curvegp/core/process/drift.h"
@@ -22,38 +23,41 @@ struct LikelihoodBlock {
   Matrix drift;
 };
 
-absl::StatusOr<LikelihoodBlock> MakeBlock(const TimeModel& model,
-                                          std::span<const Observation> rows) {
-  CURVEGP_ASSIGN_OR_RETURN(ObservationTable table, Tabulate(model, rows, 0));
-  CURVEGP_ASSIGN_OR_RETURN(const DriftBasis basis,
-                           DriftBasis::Create(model.drift_degree, table.points));
-  Matrix drift = basis.At(table.points);
-  return LikelihoodBlock{std::move(table), std::move(drift)};
+// Runs of neighbours, which inform the noise and the short scales, and a subsample with one row
+// from each stratum, which informs the long scales. The row's place in its stratum is random,
+// because a fixed stride would alias with a period of the signal, or with alternating values and
+// slopes.
+std::vector<std::vector<Observation>> Partition(std::vector<Observation> rows) {
+  if (rows.size() <= 2 * kMaxBlockSize) return {rows};
+  std::ranges::stable_sort(rows, {}, &Observation::time);
+  const size_t runs = (rows.size() + kMaxBlockSize - 1) / kMaxBlockSize;
+  std::vector<std::vector<Observation>> parts(runs + 1);
+  for (size_t i = 0; i < rows.size(); ++i) parts[i * runs / rows.size()].push_back(rows[i]);
+  std::mt19937 random(rows.size());
+  for (size_t first = 0; first < rows.size(); first += runs) {
+    parts.back().push_back(rows[first + random() % std::min(runs, rows.size() - first)]);
+  }
+  return parts;
 }
 
-// The blocks are runs of neighbours, which inform the noise and the short scales, and one subsample
-// of all the observations, which informs the long scales. There is a single block of all the
-// observations if they are few, or if no smaller block can determine the drift.
+// A block has as much of the drift as its own rows determine: a run of slopes has no constant.
 absl::StatusOr<std::vector<LikelihoodBlock>> SplitIntoBlocks(
     const TimeModel& model, std::span<const Observation> observations) {
-  CURVEGP_ASSIGN_OR_RETURN(LikelihoodBlock whole, MakeBlock(model, observations));
   std::vector<LikelihoodBlock> blocks;
-  if (observations.size() > 2 * kMaxBlockSize) {
-    std::vector<Observation> sorted(observations.begin(), observations.end());
-    std::ranges::stable_sort(sorted, {}, &Observation::time);
-    const size_t runs = (sorted.size() + kMaxBlockSize - 1) / kMaxBlockSize;
-    std::vector<std::vector<Observation>> parts(runs + 1);
-    for (size_t i = 0; i < sorted.size(); ++i) {
-      parts[i * runs / sorted.size()].push_back(sorted[i]);
-      if (i % runs == 0) parts.back().push_back(sorted[i]);
-    }
-    for (const std::vector<Observation>& part : parts) {
-      absl::StatusOr<LikelihoodBlock> block = MakeBlock(model, part);
-      if (block.ok()) blocks.push_back(*std::move(block));
-    }
+  for (const auto& rows : Partition({observations.begin(), observations.end()})) {
+    CURVEGP_ASSIGN_OR_RETURN(ObservationTable table, Tabulate(model, rows, 0));
+    Matrix drift = DriftBasis::IndependentColumns(model.drift_degree, table.points);
+    blocks.push_back({std::move(table), std::move(drift)});
   }
-  if (blocks.empty()) blocks.push_back(std::move(whole));
   return blocks;
+}
+
+// A fit must not depend on where the values have their zero. Derivatives alone say nothing of it.
+TimeModel WithUnknownMean(TimeModel model, std::span<const Observation> observations) {
+  if (!model.drift_degree && std::ranges::count(observations, 0, &Observation::order) > 0) {
+    model.drift_degree = 0;
+  }
+  return model;
 }
 
 // The chain rule from the likelihood's exact derivatives to coordinate `i`. The covariance is a
@@ -65,7 +69,7 @@ absl::StatusOr<double> PartialDerivative(const OpenParameters& open, const Vecto
   double derivative = 0;
   for (const double step : {kStep, -kStep}) {
     const TimeModel moved = open.At(point + step * Vector::Unit(point.size(), i));
-    double change = likelihood.noise_gradient * moved.noise_variance.value_or(0);
+    double change = likelihood.noise_gradient.dot(FittedNoise(moved, block.table));
     if (i < open.kernel_size()) {
       CURVEGP_ASSIGN_OR_RETURN(const Matrix gram, JitteredGram(moved.kernel, block.table));
       change += likelihood.gram_gradient.cwiseProduct(gram).sum();
@@ -97,10 +101,9 @@ Objective MakeObjective(const OpenParameters& open, std::span<const LikelihoodBl
         }
         // This term makes the prior flat in the noise's standard deviation. One flat in its
         // logarithm would let a few noisy points pass for exact ones.
-        if (open.has_noise()) {
-          value -= 0.5 * point[open.kernel_size()];
-          if (gradient.size() > 0) gradient[open.kernel_size()] -= 0.5;
-        }
+        const auto noise = Eigen::seqN(open.kernel_size(), open.noise_size());
+        value -= 0.5 * point(noise).sum();
+        if (gradient.size() > 0) gradient(noise).array() -= 0.5;
         return value;
       };
 }
@@ -124,10 +127,13 @@ std::vector<Vector> BestStarts(const Objective& objective, std::vector<Vector> c
 
 }  // namespace
 
-absl::StatusOr<TimeModel> FitTimeModel(const TimeModel& model,
+absl::StatusOr<TimeModel> FitTimeModel(const TimeModel& given,
                                        std::span<const Observation> observations,
                                        const Cancelled& cancelled,
                                        std::vector<TimeModel>* alternatives) {
+  const TimeModel model = WithUnknownMean(given, observations);
+  CURVEGP_ASSIGN_OR_RETURN(const ObservationTable whole, Tabulate(model, observations, 0));
+  CURVEGP_RETURN_IF_ERROR(DriftBasis::Create(model.drift_degree, whole.points).status());
   CURVEGP_ASSIGN_OR_RETURN(const auto blocks, SplitIntoBlocks(model, observations));
   const Index needed = kFewestObservationsToFit + model.drift_degree.value_or(0);
   if (std::ssize(observations) < needed) {
@@ -144,7 +150,7 @@ absl::StatusOr<TimeModel> FitTimeModel(const TimeModel& model,
   if (alternatives != nullptr) {
     CURVEGP_ASSIGN_OR_RETURN(const std::vector<Vector> points,
                              SigmaPoints(objective, open.parameters(), *minimum,
-                                         open.kernel_size() + (open.has_noise() ? 1 : 0)));
+                                         open.kernel_size() + open.noise_size()));
     for (const Vector& point : points) alternatives->push_back(open.At(point));
   }
   return open.At(minimum->point);

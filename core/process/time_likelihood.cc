@@ -34,9 +34,10 @@ absl::StatusOr<TimeLikelihood> EvaluateLikelihood(const TimeModel& model,
                                                   const Matrix& drift) {
   CURVEGP_ASSIGN_OR_RETURN(const Matrix gram, JitteredGram(model.kernel, table));
   CURVEGP_ASSIGN_OR_RETURN(const Eigenpairs axes, Axes(model));
-  const Vector noise = table.noise + model.noise_variance.value_or(0) * table.open_noise;
+  const Vector noise = table.noise + FittedNoise(model, table);
 
-  TimeLikelihood likelihood{.gram_gradient = Matrix::Zero(gram.rows(), gram.cols())};
+  TimeLikelihood likelihood{.gram_gradient = Matrix::Zero(gram.rows(), gram.cols()),
+                            .noise_gradient = Vector::Zero(gram.rows())};
   Matrix weights(gram.rows(), axes.values.size());
   Vector traces(axes.values.size());
   for (Index k = 0; k < axes.values.size(); ++k) {
@@ -51,7 +52,7 @@ absl::StatusOr<TimeLikelihood> EvaluateLikelihood(const TimeModel& model,
     traces[k] = gradient.cwiseProduct(gram).sum();
     gradient.noalias() -= weights.col(k) * weights.col(k).transpose();
     likelihood.gram_gradient += 0.5 * axes.values[k] * gradient;
-    likelihood.noise_gradient += 0.5 * gradient.diagonal().dot(table.open_noise);
+    likelihood.noise_gradient += 0.5 * gradient.diagonal();
   }
   Matrix rotated = -weights.transpose() * (gram * weights);
   rotated.diagonal() += traces;

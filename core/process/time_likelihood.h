@@ -11,10 +11,10 @@ struct TimeLikelihood {
   // The negative log marginal likelihood, less a constant. The drift is integrated out (REML).
   double value = 0;
   // The derivatives of `value` with respect to the entries of the Gram matrix, the entries of the
-  // coregionalisation matrix, and the noise variance that is being fitted.
+  // coregionalisation matrix, and each row's noise variance.
   Matrix gram_gradient = {};
   Matrix coregion_gradient = {};
-  double noise_gradient = 0;
+  Vector noise_gradient = {};
 };
 
 // The kernel between the rows of `table`, with a diagonal raised by one part in 10^10. That keeps

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "curvegp/core/process/time_kernel.h"
 #include "curvegp/core/status.h"
@@ -44,6 +45,11 @@ absl::Status CheckObservation(const Observation& observation, const TimeModel& m
 
 }  // namespace
 
+std::optional<double> TimeModel::NoiseVariance(int order) const {
+  const auto own = derivative_noise_variances.find(order);
+  return own == derivative_noise_variances.end() ? noise_variance : own->second;
+}
+
 absl::Status CheckObservationCount(Index observations, Index outputs) {
   if (outputs > kMaxOutputs) {
     return InvalidArgument("{} outputs are more than the limit of {}", outputs, kMaxOutputs);
@@ -59,6 +65,13 @@ absl::Status Validate(const TimeModel& model, std::span<const Observation> obser
   const Index outputs = CountOutputs(model, observations);
   CURVEGP_RETURN_IF_ERROR(CheckObservationCount(std::ssize(observations), outputs));
   CURVEGP_RETURN_IF_ERROR(CheckNoise(model.noise_variance));
+  for (const auto& [order, variance] : model.derivative_noise_variances) {
+    if (order < 1 || order > kMaxDerivativeOrder) {
+      return InvalidArgument("a derivative's noise variance needs an order from 1 to {}, not {}",
+                             kMaxDerivativeOrder, order);
+    }
+    CURVEGP_RETURN_IF_ERROR(CheckNoise(variance));
+  }
   if (model.drift_degree && (*model.drift_degree < 0 || *model.drift_degree > kMaxDriftDegree)) {
     return InvalidArgument("the drift's degree is {}, but must be from 0 to {}",
                            *model.drift_degree, kMaxDriftDegree);
@@ -116,10 +129,13 @@ std::vector<OpenSetting> OpenSettings(KernelExpression& kernel) {
   return open;
 }
 
-bool HasOpenNoise(const TimeModel& model, std::span<const Observation> observations) {
-  return !model.noise_variance && std::ranges::any_of(observations, [](const Observation& row) {
-    return !row.noise_variance;
-  });
+std::vector<int> OrdersWithOpenNoise(const TimeModel& model,
+                                     std::span<const Observation> observations) {
+  std::set<int> orders;
+  for (const Observation& row : observations) {
+    if (!row.noise_variance && !model.NoiseVariance(row.order)) orders.insert(row.order);
+  }
+  return {orders.begin(), orders.end()};
 }
 
 bool HasOpenCoregion(const TimeModel& model, std::span<const Observation> observations) {
@@ -128,7 +144,7 @@ bool HasOpenCoregion(const TimeModel& model, std::span<const Observation> observ
 
 bool IsOpen(const TimeModel& model, std::span<const Observation> observations) {
   KernelExpression kernel = model.kernel;
-  return !OpenSettings(kernel).empty() || HasOpenNoise(model, observations) ||
+  return !OpenSettings(kernel).empty() || !OrdersWithOpenNoise(model, observations).empty() ||
          HasOpenCoregion(model, observations);
 }
 

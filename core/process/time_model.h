@@ -2,6 +2,7 @@
 // data.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -43,6 +44,14 @@ struct TimeModel {
   // Adds to each output a polynomial whose coefficients have a flat prior. Without it, the prior
   // mean is zero.
   std::optional<int> drift_degree = {};
+  // By order, for observed derivatives, in place of `noise_variance`: each order has its own unit.
+  std::map<int, double> derivative_noise_variances = {};
+  // For the length of a path: the kernel runs on a clock that is found from the observations, and
+  // that slows and stops as the track does.
+  bool moving_time = false;
+
+  // Of an observation of this order that has none of its own.
+  std::optional<double> NoiseVariance(int order) const;
 };
 
 absl::Status CheckObservationCount(Index observations, Index outputs);
@@ -73,7 +82,9 @@ struct OpenSetting {
 
 std::vector<OpenSetting> OpenSettings(KernelExpression& kernel);
 
-bool HasOpenNoise(const TimeModel& model, std::span<const Observation> observations);
+// The ascending orders of the observations that have no noise variance.
+std::vector<int> OrdersWithOpenNoise(const TimeModel& model,
+                                     std::span<const Observation> observations);
 bool HasOpenCoregion(const TimeModel& model, std::span<const Observation> observations);
 // Whether there is anything to fit.
 bool IsOpen(const TimeModel& model, std::span<const Observation> observations);

@@ -58,6 +58,36 @@ def test_a_fit_is_reported_as_flags_that_repeat_it_on_the_server(curvegp, serve,
     assert (again.stdout, again.stderr) == (fitted.stdout, "")
 
 
+def as_table(rows):
+    return "\n".join(["t,order,value", *(",".join(map(str, row)) for row in rows)])
+
+
+def test_a_fit_follows_a_shift_of_the_values_even_far_from_them(curvegp):
+    times = np.linspace(0, 40, 60)
+    values = np.sin(times) + np.random.default_rng(0).normal(0, 0.1, 60)
+
+    def predict(shift):
+        table = as_table(zip(times, [0] * 60, values + shift, strict=True))
+        rows = curvegp("krige", "-", "--at", "10,1000", stdin=table).rows()
+        return np.array([[float(row["mean"]) - shift, float(row["stddev"])] for row in rows])
+
+    assert predict(500) == pytest.approx(predict(0), abs=1e-3)
+    assert predict(500)[1, 0] == pytest.approx(0, abs=0.3)
+
+
+def test_values_and_slopes_get_their_own_noise_and_flags_that_repeat_it(curvegp):
+    random = np.random.default_rng(0)
+    times = np.linspace(0, 600, 100)
+    rows = [(t, 0, math.sin(t / 100) + random.normal(0, 0.3)) for t in times]
+    rows += [(t, 1, math.cos(t / 100) / 100 + random.normal(0, 1e-4)) for t in times]
+    command = ("krige", "-", "--at", 250, "--derivative", 1)
+    fitted = curvegp(*command, stdin=as_table(rows))
+    assert float(fitted.rows()[0]["mean"]) == pytest.approx(math.cos(2.5) / 100, abs=1e-4)
+
+    again = curvegp(*command, *shlex.split(fitted.stderr)[1:], stdin=as_table(rows))
+    assert (again.stdout, again.stderr) == (fitted.stdout, "")
+
+
 @pytest.mark.parametrize(
     ("table", "flags", "message"),
     [

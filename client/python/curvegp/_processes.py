@@ -1,6 +1,6 @@
 """A Gaussian process over time, its observations, and what ArcLength and Krige answer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,10 @@ class Process:
     noise_variance: float | None = None
     # Adds an unknown polynomial of this degree.
     drift_degree: int | None = None
+    # By order, for observed derivatives, in place of `noise_variance`.
+    derivative_noise_variances: dict[int, float] = field(default_factory=dict, hash=False)
+    # For the length of a path: the kernel's clock slows and stops as the track does.
+    moving_time: bool = False
 
     def fields(self) -> dict[str, Any]:
         rows = [] if self.coregion is None else np.atleast_2d(as_numbers(self.coregion, "coregion"))
@@ -36,7 +40,13 @@ class Process:
         names = ("variance", "lengthscale", "alpha", "noise_variance", "drift_degree")
         rows = [row.values for row in message.coregion]
         settings = {name: optional(message, name) for name in names}
-        return Process(message.kernel, coregion=np.array(rows) if rows else None, **settings)
+        return Process(
+            message.kernel,
+            coregion=np.array(rows) if rows else None,
+            derivative_noise_variances=dict(message.derivative_noise_variances),
+            moving_time=message.moving_time,
+            **settings,
+        )
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ TEST(TimeLikelihood, DerivativesMatchFiniteDifferences) {
   moved.coregion = Matrix{{2.000002, 0.499999}, {0.499999, 1.000001}};
   const Matrix gram_step = *JitteredGram(moved.kernel, table) - *JitteredGram(model.kernel, table);
   const double expected =
-      here.gram_gradient.cwiseProduct(gram_step).sum() + here.noise_gradient * 1e-7 +
+      here.gram_gradient.cwiseProduct(gram_step).sum() + here.noise_gradient.sum() * 1e-7 +
       here.coregion_gradient.cwiseProduct(*moved.coregion - *model.coregion).sum();
   EXPECT_NEAR(EvaluateLikelihood(moved, table, drift)->value - here.value, expected,
               1e-4 * std::abs(expected));
@@ -36,6 +36,20 @@ TEST(FitTimeModel, FindsTheNoiseOfShortAndLongSeries) {
                          FitTimeModel(ModelOf("se"), Measure(Sine, count, 30, 0.1), {}));
     EXPECT_NEAR(std::sqrt(*model.noise_variance), 0.1, 0.015);
   }
+}
+
+TEST(FitTimeModel, GivesEachOrderItsOwnNoiseEvenInBlocksThatHoldNoValue) {
+  std::vector<Observation> observations = Measure(Sine, 200, 30, 0.3);
+  const auto cosine = [](double t) { return Vector::Constant(1, std::cos(t + 30)); };
+  for (Observation slope : Measure(cosine, 500, 60, 0.02, 1)) {
+    slope.time += 30;
+    slope.order = 1;
+    observations.push_back(slope);
+  }
+  ASSERT_OK_AND_ASSIGN(const TimeModel model, FitTimeModel(ModelOf("se"), observations, {}));
+  EXPECT_EQ(model.drift_degree, 0);
+  EXPECT_NEAR(std::sqrt(*model.NoiseVariance(0)), 0.3, 0.04);
+  EXPECT_NEAR(std::sqrt(*model.NoiseVariance(1)), 0.02, 0.002);
 }
 
 TEST(FitTimeModel, FindsTheSignalWithinBurstsThatLieFarApart) {
