@@ -92,6 +92,8 @@ absl::Status PredictSites(const v1::PredictSitesRequest& request,
     Append(curve.stddev, message.mutable_stddev());
     Append(curve.lower, message.mutable_lower());
     Append(curve.upper, message.mutable_upper());
+    message.set_outlier(!curve.outlier_reason.empty());
+    message.set_reason(curve.outlier_reason);
   }
   return absl::OkStatus();
 }

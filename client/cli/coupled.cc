@@ -1,5 +1,6 @@
 #include "curvegp/wire/coupled.h"
 
+#include <algorithm>
 #include <memory>
 
 #include "curvegp/client/cli/ask.h"
@@ -48,13 +49,19 @@ void Print(const v1::SiteNetwork& network, const v1::FindPatternsResponse& respo
 
 void Print(const v1::SiteNetwork& network, const v1::PredictSitesResponse& response) {
   CsvWriter csv(stdout);
-  csv.Header({"id", "curve", "t", "mean", "stddev", "lower", "upper", "method"});
+  csv.Header({"id", "curve", "t", "mean", "stddev", "lower", "upper", "method", "outlier", "note"});
   for (const v1::SiteCurve& curve : response.curves()) {
     for (int i = 0; i < curve.t_size(); ++i) {
       csv.Text(network.sites().at(curve.site()).id()).Text(curve.curve()).Number(curve.t(i));
       csv.Number(curve.mean().at(i)).Number(curve.stddev().at(i));
-      csv.Number(curve.lower().at(i)).Number(curve.upper().at(i)).Text(curve.method()).EndRow();
+      csv.Number(curve.lower().at(i)).Number(curve.upper().at(i)).Text(curve.method());
+      csv.Text(curve.outlier() ? "1" : "0").Text(curve.reason()).EndRow();
     }
+  }
+  if (const auto count = std::ranges::count_if(response.curves(), &v1::SiteCurve::outlier)) {
+    PrintNotes({fmt::format(
+        "{} of {} curves are extrapolations that cannot be trusted, as their notes say", count,
+        response.curves_size())});
   }
   if (response.curves().empty()) {
     PrintNotes({"no value is missing. Give new sites with --sites, or ask for --forecast."});

@@ -4,6 +4,7 @@ curvegp_library(coupled
     autoregression.cc
     derivative_components.cc
     dynamics.cc
+    extrapolation.cc
     globe.cc
     kalman.cc
     kriged_derivative.cc
@@ -16,5 +17,6 @@ curvegp_library(coupled
     site_prediction.cc
     site_prior.cc
     site_validation.cc
+    trend.cc
   PUBLIC curvegp::curves curvegp::process
   PRIVATE absl::strings Boost::headers TBB::tbb)

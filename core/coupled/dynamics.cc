@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "curvegp/core/coupled/kalman.h"
+#include "curvegp/core/coupled/trend.h"
 #include "curvegp/core/status.h"
 
 namespace curvegp {
@@ -37,8 +38,16 @@ Vector SiteNoiseVariances(const Matrix& residuals, const Vector& leverages, Inde
          (1 - leverages.array().min(kLargestLeverage));
 }
 
-// `centred` has a row for every time and, unlike the anomalies, still has NaN in its gaps.
-DynamicModel FitDynamics(const Expansion& expansion, int process, const Matrix& centred) {
+struct Dynamics {
+  DynamicModel model;
+  // What the coefficients' trends add at each time and site. Empty without a forecast.
+  CurveBands trend = {};
+};
+
+// `centred` has a row for every time and, unlike the anomalies, still has NaN in its gaps. Only a
+// forecast needs trends: in a gap, the neighbouring times and sites carry them.
+Dynamics FitDynamics(const Expansion& expansion, int process, const Matrix& centred,
+                     Index horizon) {
   const Anomalies& anomalies = expansion.anomalies[process];
   const Patterns& patterns = expansion.patterns;
   const Indices paired = anomalies.ColumnsOf(patterns.sites);
@@ -49,9 +58,16 @@ DynamicModel FitDynamics(const Expansion& expansion, int process, const Matrix& 
 
   DynamicModel model{
       Loadings(anomalies, paired, patterns.weights * stddevs.asDiagonal(), coefficients)};
-  for (const auto coefficient : coefficients.colwise()) {
+  CurveBands trends{Matrix(centred.rows(), count), Matrix(centred.rows(), count)};
+  for (Index k = 0; k < count; ++k) {
     Vector series = Vector::Constant(centred.rows(), kMissing);
-    series(anomalies.times) = coefficient;
+    series(anomalies.times) = coefficients.col(k);
+    if (horizon > 0) {
+      const Trend trend = FitTrend(series, kLeastNoise);
+      trends.mean.col(k) = trend.mean;
+      trends.variance.col(k) = series.array().isNaN().select(trend.variance, 0);
+      series -= trend.mean;
+    }
     model.dynamics.push_back(FitAutoregression(series, kLeastNoise));
   }
   Vector leverages = Vector::Zero(centred.cols());
@@ -60,7 +76,10 @@ DynamicModel FitDynamics(const Expansion& expansion, int process, const Matrix& 
       centred(anomalies.times, Eigen::all) - coefficients * model.loadings.transpose();
   model.noise_variances = SiteNoiseVariances(residuals, leverages, count)
                               .cwiseMax(kLeastNoise * anomalies.values.array().square().mean());
-  return model;
+  if (horizon == 0) return {model};
+  return {model,
+          {trends.mean * model.loadings.transpose(),
+           trends.variance * model.loadings.cwiseAbs2().transpose()}};
 }
 
 // A site's residuals from the patterns may be autocorrelated, as when it has a season of its own.
@@ -97,12 +116,17 @@ absl::StatusOr<CurveBands> SmoothSeries(const Series& series, const Expansion& e
   Matrix centred = Matrix::Constant(times + horizon, anomalies.means.size(), kMissing);
   centred.topRows(times) = series.values(Eigen::all, anomalies.sites);
   centred.rowwise() -= anomalies.means.transpose();
-  const DynamicModel model = FitDynamics(expansion, process, centred);
+  const auto [model, trend] = FitDynamics(expansion, process, centred, horizon);
+  if (horizon > 0) centred -= trend.mean;
   CURVEGP_ASSIGN_OR_RETURN(CurveBands bands, KalmanSmooth(model, centred, cancelled));
   for (Index j = 0; j < centred.cols(); ++j) {
     CURVEGP_RETURN_IF_ERROR(CheckCancelled(cancelled));
     CURVEGP_RETURN_IF_ERROR(AddResidualAutoregression(centred.col(j), model.noise_variances[j],
                                                       bands.mean.col(j), bands.variance.col(j)));
+  }
+  if (horizon > 0) {
+    bands.mean += trend.mean;
+    bands.variance += trend.variance;
   }
   bands.mean.rowwise() += anomalies.means.transpose();
   return bands;

@@ -100,7 +100,7 @@ absl::StatusOr<Network> MakeNetwork(std::span<const Sample> sites, const Network
   CURVEGP_ASSIGN_OR_RETURN(
       const std::vector<std::string> names,
       CurveNames(*std::ranges::max_element(sites, {}, by_curves), columns.curves));
-  Network network;
+  Network network{.covariate_names = columns.covariates};
   for (const Sample& site : sites) network.ids.push_back(site.id);
   CURVEGP_ASSIGN_OR_RETURN(network.series[0], ReadSeries(sites, names[0]));
   CURVEGP_ASSIGN_OR_RETURN(network.series[1], ReadSeries(sites, names[1]));

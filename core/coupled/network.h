@@ -44,6 +44,8 @@ struct Network {
   Matrix locations = {};
   Matrix covariates = {};
   std::array<Series, 2> series = {};
+  // For messages. May be empty.
+  std::vector<std::string> covariate_names = {};
 
   // The sites where both processes are recorded.
   Indices PairedSites() const;

@@ -1,10 +1,12 @@
 #include "curvegp/core/coupled/site_prediction.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numbers>
 
 #include "boost/math/special_functions/erf.hpp"
 #include "curvegp/core/coupled/dynamics.h"
+#include "curvegp/core/coupled/extrapolation.h"
 #include "curvegp/core/curves/axis.h"
 #include "curvegp/core/status.h"
 
@@ -21,14 +23,36 @@ absl::Status CheckHorizon(const Series& series, Index horizon) {
                          CurveLabel(series.name));
 }
 
+// The lowest value that a process can take. That is zero if none of its values is negative, though
+// its Gaussian bands would have put many there. A temperature that is merely warm has no floor.
+double Floor(const Series& series, const CurveBands& smoothed) {
+  constexpr double kConvincingCount = 10;
+  if ((series.values.array() < 0).any()) return -HUGE_VAL;
+  const Indices sites = series.RecordedSites();
+  double expected = 0;
+  for (Index j = 0; j < std::ssize(sites); ++j) {
+    for (Index t = 0; t < series.times.size(); ++t) {
+      if (std::isnan(series.values(t, sites[j]))) continue;
+      expected += std::erfc(smoothed.mean(t, j) / std::sqrt(2 * smoothed.variance(t, j))) / 2;
+    }
+    if (expected > kConvincingCount) return 0;
+  }
+  return -HUGE_VAL;
+}
+
 // Picks the wanted values out of bands.
 class Collector {
  public:
-  Collector(const Network& network, const SitePredictionOptions& options, double critical_value)
-      : network_(network), options_(options), critical_value_(critical_value) {}
+  Collector(const Network& network, const SitePredictionOptions& options, double critical_value,
+            const std::array<CurveBands, 2>& smoothed)
+      : network_(network),
+        options_(options),
+        critical_value_(critical_value),
+        floors_{Floor(network.series[0], smoothed[0]), Floor(network.series[1], smoothed[1])} {}
 
+  // `reasons` is empty, or has an entry for each site.
   void Add(int process, const Indices& sites, std::optional<SiteMethod> method,
-           const CurveBands& bands) {
+           const CurveBands& bands, std::span<const std::string> reasons = {}) {
     const Series& series = network_.series[process];
     const Index past = series.times.size();
     const Vector times = Vector::NullaryExpr(bands.mean.rows(), [&](Index t) {
@@ -44,8 +68,12 @@ class Collector {
       if (rows.empty()) continue;
       const Vector mean = bands.mean(rows, j);
       const Vector stddev = bands.variance(rows, j).cwiseSqrt();
-      curves_.push_back({sites[j], process, method, times(rows), mean, stddev,
-                         mean - critical_value_ * stddev, mean + critical_value_ * stddev});
+      const auto at = [&](double z) -> Vector {
+        return (mean + z * stddev).cwiseMax(floors_[process]);
+      };
+      curves_.push_back({sites[j], process, method, times(rows), at(0), stddev,
+                         at(-critical_value_), at(critical_value_),
+                         reasons.empty() ? "" : reasons[j]});
     }
   }
 
@@ -58,6 +86,7 @@ class Collector {
   const Network& network_;
   const SitePredictionOptions& options_;
   const double critical_value_;
+  const std::array<double, 2> floors_;
   std::vector<SiteCurve> curves_;
 };
 
@@ -83,7 +112,8 @@ absl::Status AddUnrecorded(const Network& network, const std::array<CurveBands, 
          {std::pair(SetDifference(lacking, accompanied), SiteMethod::kCurves),
           std::pair(accompanied, SiteMethod::kCoupled)}) {
       CURVEGP_ASSIGN_OR_RETURN(const CurveBands bands, filled.Krige(p, sites, method, cancelled));
-      collector.Add(p, sites, method, bands);
+      collector.Add(p, sites, method, bands,
+                    ExtrapolationReasons(filled.network, p, sites, bands.mean));
     }
   }
   return absl::OkStatus();
@@ -120,7 +150,7 @@ absl::StatusOr<std::vector<SiteCurve>> PredictSites(const Network& network,
   }
   CURVEGP_ASSIGN_OR_RETURN(const auto smoothed,
                            SmoothNetwork(network, options.patterns, options.horizon, cancelled));
-  Collector collector(network, options, critical_value);
+  Collector collector(network, options, critical_value, smoothed);
   for (const int p : {0, 1}) {
     if (!smoothed[p].mean.allFinite() || !smoothed[p].variance.allFinite()) {
       return InvalidArgument("smoothing overflows. Rescale {}.",

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -32,6 +33,8 @@ struct SiteCurve {
   Vector stddev;
   Vector lower;
   Vector upper;
+  // Empty unless the site is so unlike the recorded ones that the band cannot be trusted.
+  std::string outlier_reason = {};
 };
 
 // A network with no gaps at its recorded sites, whose bands allow for those that were filled.

@@ -107,6 +107,19 @@ def test_curves_at_new_sites_are_used_or_refused(coupled, stations, tmp_path):
     assert set(zip(answer.curve, answer.method, strict=True)) == {("temp", "coupled")}
 
 
+def test_a_site_far_outside_the_network_is_flagged(coupled, stations, serve, tmp_path):
+    new, page = tmp_path / "new.csv", tmp_path / "page.html"
+    new.write_text("id,longitude,latitude\nhut,10,49\nisland,-120,-40\n")
+    flags = (*WHERE, "--sites", new, "--report", page)
+    outcome = coupled(stations, *flags)
+    answer = frame(outcome)
+    assert list(answer.outlier) == list(answer.id == "island")
+    assert list(answer.note.notna()) == list(answer.id == "island")
+    assert "2 of 4 curves are extrapolations" in outcome.stderr
+    assert "far outside the network" in page.read_text()
+    assert coupled(stations, *flags, "--server", serve(tmp_path).address) == outcome
+
+
 def test_the_documented_commands_run(tmp_path):
     text = (programs.ROOT / "docs/coupled.md").read_text()
     commands = "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL))

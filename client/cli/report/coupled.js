@@ -49,7 +49,7 @@ function patterns() {
     figures(data.patterns.slice(0, MOST_MAPS).map(patternFigure)));
 }
 
-function curveFigure({site, name, method, t, mean, lower, upper, seen}) {
+function curveFigure({site, name, method, reason, t, mean, lower, upper, seen}) {
   const times = new Set(t);
   const unpredicted = seen.t.filter(time => !times.has(time)).map(x => ({x, y: null}));
   const trace = ys => [...points(t, ys), ...unpredicted].sort((a, b) => a.x - b.x);
@@ -59,7 +59,7 @@ function curveFigure({site, name, method, t, mean, lower, upper, seen}) {
   const bars = t.map((x, i) => ({x, low: lower[i], high: upper[i]})).filter(bar => lone.has(bar.x));
   return figure({
     title: `${data.sites[site].id}: ${name}`,
-    note: `${METHODS.get(method)}.`,
+    note: reason ? `Not to be trusted: ${reason}` : `${METHODS.get(method)}.`,
     datasets: [
       line(predicted, BLUE, {pointRadius: predicted.map(point => lone.has(point.x) ? 2 : 0), backgroundColor: BLUE}),
       ...band(trace(lower), trace(upper)),

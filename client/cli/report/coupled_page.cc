@@ -39,11 +39,12 @@ Json Patterns(const v1::FindPatternsResponse& response) {
   return patterns;
 }
 
-// Whole curves come first, each with whatever was observed of it.
+// Outliers come first and then the other whole curves, each with whatever was observed of it.
 Json Curves(const v1::SiteNetwork& network, const v1::PredictSitesResponse& response) {
   std::vector<const v1::SiteCurve*> shown;
   for (const v1::SiteCurve& curve : response.curves()) shown.push_back(&curve);
-  std::ranges::stable_sort(shown, {}, [](const auto* c) { return c->method() == "dynamics"; });
+  std::ranges::stable_sort(
+      shown, {}, [](const auto* c) { return std::pair(!c->outlier(), c->method() == "dynamics"); });
   shown.resize(std::min(shown.size(), kMostCurves));
   Json curves = Json::array();
   for (const v1::SiteCurve* curve : shown) {
@@ -54,6 +55,7 @@ Json Curves(const v1::SiteNetwork& network, const v1::PredictSitesResponse& resp
     curves.push_back({{"site", curve->site()},
                       {"name", curve->curve()},
                       {"method", curve->method()},
+                      {"reason", curve->reason()},
                       {"t", List(curve->t())},
                       {"mean", List(curve->mean())},
                       {"lower", List(curve->lower())},

@@ -86,12 +86,22 @@ class SiteCurve:
     stddev: Array
     lower: Array
     upper: Array
+    # Whether the site is so unlike the recorded ones that the band cannot be trusted, and why.
+    outlier: bool = False
+    note: str = ""
 
     @staticmethod
     def of(message: Message) -> "SiteCurve":
         names = ("t", "mean", "stddev", "lower", "upper")
-        arrays = (np.array(getattr(message, name)) for name in names)
-        return SiteCurve(message.site, message.curve, message.method, *arrays)
+        fields = {name: np.array(getattr(message, name)) for name in names}
+        return SiteCurve(
+            message.site,
+            message.curve,
+            message.method,
+            **fields,
+            outlier=message.outlier,
+            note=message.reason,
+        )
 
 
 @dataclass(frozen=True)

@@ -4,4 +4,5 @@ curvegp_test(coupled
     kriging_test.cc
     patterns_test.cc
     site_prediction_test.cc
+    trend_test.cc
   PRIVATE curvegp::coupled curvegp::simulation)

@@ -119,6 +119,56 @@ TEST(SitePrediction, ASiteWithAFewValuesIsKrigedAndNotExtrapolated) {
   EXPECT_EQ(curves[0].times.size(), 100);
 }
 
+TEST(SitePrediction, OnlyASiteUnlikeTheRecordedOnesIsFlagged) {
+  Network network = Weather(64, 1);
+  const Vector centre = network.locations.rowwise().mean();
+  network.locations.rightCols(4).colwise() = centre;
+  network.covariates.rightCols(4).setConstant(network.covariates.mean());
+  network.series[0].values.rightCols(4).setConstant(kGap);
+  network.locations(0, 61) += 0.5;
+  network.covariates(0, 62) = -15'000;
+  network.series[1].values.col(63) *= 100;
+  ASSERT_OK_AND_ASSIGN(const std::vector<SiteCurve> curves, PredictSites(network, {}));
+  ASSERT_EQ(curves.size(), 4);
+  EXPECT_EQ(curves[0].outlier_reason, "");
+  EXPECT_THAT(curves[1].outlier_reason, testing::HasSubstr("outside the network"));
+  EXPECT_THAT(curves[2].outlier_reason, testing::HasSubstr("altitude is -15000"));
+  EXPECT_THAT(curves[3].outlier_reason, testing::HasSubstr("other values"));
+}
+
+TEST(SitePrediction, BandsStopAtZeroOnlyWhereTheValuesPileUpAgainstIt) {
+  Network network = SimulateNetwork(12, 200, kRatios, 0.2, 1).network;
+  network.series[0].values = RandomMatrix(200, 12, 5).array().exp();
+  network.series[1].values.array() += 0.01 - network.series[1].values.minCoeff();
+  ASSERT_OK_AND_ASSIGN(const auto curves,
+                       PredictSites(network, {.horizon = 20, .level = 1 - 1e-9}));
+  std::array<double, 2> lowest = {HUGE_VAL, HUGE_VAL};
+  for (const SiteCurve& curve : curves) {
+    lowest[curve.process] = std::min(lowest[curve.process], curve.lower.minCoeff());
+  }
+  EXPECT_EQ(lowest[0], 0);
+  EXPECT_LT(lowest[1], 0);
+}
+
+TEST(SitePrediction, AForecastCarriesOnATrendAndASeason) {
+  Network truth = SimulateNetwork(12, 260, kRatios, 0.2, 1).network;
+  const Eigen::ArrayXd times = truth.series[0].times;
+  truth.series[0].values.colwise() += (0.1 * times + 5 * (times / 4).sin()).matrix();
+  Network past = truth;
+  for (Series& series : past.series) {
+    series.times.conservativeResize(200);
+    series.values.conservativeResize(200, Eigen::NoChange);
+  }
+  ASSERT_OK_AND_ASSIGN(const std::vector<SiteCurve> curves, PredictSites(past, {.horizon = 60}));
+  Accuracy accuracy;
+  for (const SiteCurve& curve : curves) {
+    if (curve.process == 0) accuracy.Add(curve, truth);
+  }
+  // A return to the mean would be off by 13.
+  EXPECT_LT(accuracy.rmse(), 3);
+  EXPECT_GT(accuracy.coverage(), 0.85);
+}
+
 TEST(SitePrediction, IdenticalCurvesAreRepeatedAtANewSite) {
   Network network = Weather(9, 1);
   Matrix& values = network.series[0].values;
