@@ -12,10 +12,12 @@ curvegp_program(curvegp
     coupled.cc
     evaluate.cc
     evaluation_output.cc
+    ground_track.cc
     inspect.cc
     krige.cc
     main.cc
     observation_file.cc
+    observed_curves.cc
     output_file.cc
     pipeline.cc
     predict.cc

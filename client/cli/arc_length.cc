@@ -6,7 +6,8 @@
 #include "absl/strings/str_split.h"
 #include "curvegp/client/cli/ask.h"
 #include "curvegp/client/cli/command.h"
-#include "curvegp/client/cli/observation_file.h"
+#include "curvegp/client/cli/observed_curves.h"
+#include "curvegp/client/cli/printable.h"
 #include "curvegp/client/cli/process_flags.h"
 #include "curvegp/core/status.h"
 #include "google/protobuf/util/json_util.h"
@@ -15,6 +16,7 @@
 namespace curvegp::cli {
 namespace {
 
+using Json = nlohmann::ordered_json;
 using Request = v1::ArcLengthRequest;
 using Response = v1::ArcLengthResponse;
 
@@ -26,7 +28,7 @@ struct ArcLengthFlags {
   ServerFlags server;
 };
 
-absl::Status PrintJson(const Response& response) {
+absl::StatusOr<Json> ToJson(const Response& response) {
   google::protobuf::util::JsonPrintOptions options;
   options.always_print_primitive_fields = true;
   options.preserve_proto_field_names = true;
@@ -34,8 +36,7 @@ absl::Status PrintJson(const Response& response) {
   const auto status = google::protobuf::util::MessageToJsonString(response, &text, options);
   if (!status.ok()) return absl::InternalError(status.ToString());
   // Protobuf's own numbers can have a digit to spare.
-  fmt::print("{}\n", nlohmann::ordered_json::parse(text).dump(2));
-  return absl::OkStatus();
+  return Json::parse(text);
 }
 
 void PrintLine(std::string_view name, double value, std::optional<double> error = {}) {
@@ -75,16 +76,40 @@ void PrintText(const Request& request, const Response& response) {
   }
 }
 
-absl::Status ArcLength(ArcLengthFlags& flags) {
-  if (flags.method == "nakagami") flags.request.set_method(v1::ARC_LENGTH_METHOD_NAKAGAMI);
+absl::StatusOr<Response> Measure(const ArcLengthFlags& flags, const ObservedCurve& curve) {
+  Request request = flags.request;
+  if (flags.method == "nakagami") request.set_method(v1::ARC_LENGTH_METHOD_NAKAGAMI);
+  if (curve.path) request.set_path(true);
+  *request.mutable_observations() = curve.observations;
+  return Ask(flags.server, request, &Client::ArcLength, wire::ArcLength);
+}
+
+// The answers for a file of several sweeps are told apart by their ids.
+absl::Status ArcLength(const ArcLengthFlags& flags) {
+  std::vector<ObservedCurve> curves(1);
   if (flags.observations) {
-    CURVEGP_RETURN_IF_ERROR(
-        ReadObservations(*flags.observations, *flags.request.mutable_observations()));
+    CURVEGP_ASSIGN_OR_RETURN(curves, ReadObservedCurves(*flags.observations));
   }
-  CURVEGP_ASSIGN_OR_RETURN(const Response response,
-                           Ask(flags.server, flags.request, &Client::ArcLength, wire::ArcLength));
-  if (flags.json) return PrintJson(response);
-  PrintText(flags.request, response);
+  const bool several = curves.size() > 1;
+  Json answers = Json::array();
+  for (const ObservedCurve& curve : curves) {
+    const absl::StatusOr<Response> response = Measure(flags, curve);
+    if (!response.ok()) {
+      return several ? Within("sweep " + curve.id, response.status()) : response.status();
+    }
+    if (flags.json) {
+      CURVEGP_ASSIGN_OR_RETURN(const Json answer, ToJson(*response));
+      answers.emplace_back(several ? Json{{"id", curve.id}} : Json::object()).update(answer);
+    } else {
+      if (several) fmt::print("{:<28} {}\n", "id", Printable(curve.id));
+      PrintText(flags.request, *response);
+    }
+  }
+  if (flags.json) {
+    fmt::print(
+        "{}\n",
+        (several ? answers : answers.front()).dump(2, ' ', false, Json::error_handler_t::replace));
+  }
   return absl::OkStatus();
 }
 
@@ -103,6 +128,9 @@ void AddCurveFlags(CLI::App& parser, ArcLengthFlags& flags) {
   parser.add_flag_callback(
       "--path", [&request] { request.set_path(true); },
       "Measure the path f(t), not the graph (t, f(t))");
+  parser.add_flag_callback(
+      "--moving-time", [&request] { request.mutable_model()->set_moving_time(true); },
+      "The given kernel's clock stops when the track does, as a fitted one's would");
   parser
       .add_option_function<std::string>(
           "--coregion",
@@ -110,7 +138,8 @@ void AddCurveFlags(CLI::App& parser, ArcLengthFlags& flags) {
           "The covariance between outputs, such as '2,0.9;0.9,1'")
       ->type_name("MATRIX");
   parser
-      .add_option("--observations", flags.observations, "A table with columns t,y or t,y1,y2,...")
+      .add_option("--observations", flags.observations,
+                  "A table with columns t,y or t,y1,y2,... or t,lat,lon; or impedance sweeps")
       ->type_name("FILE");
   AddField(parser, "--expected-length", request, &Request::set_expected_length,
            "Find the variance or length scale, whichever is left out, with this mean");
@@ -149,7 +178,7 @@ Command AddArcLength(CLI::App& app) {
   CLI::App* parser =
       app.add_subcommand("arc-length", "Find the length of an uncertain curve, and its spread");
   AddCurveFlags(*parser, *flags);
-  parser->add_flag("--json", flags->json, "Print one JSON object");
+  parser->add_flag("--json", flags->json, "Print one JSON object, or a list for several sweeps");
   AddProcessFlags(*parser, *flags->request.mutable_model());
   AddExtraFlags(*parser, flags->request);
   AddServerFlags(*parser, flags->server);

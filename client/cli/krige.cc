@@ -19,7 +19,8 @@ struct KrigeFlags {
 
 absl::Status Krige(KrigeFlags& flags) {
   const v1::KrigeRequest& request = flags.request;
-  CURVEGP_RETURN_IF_ERROR(ReadObservations(flags.file, *flags.request.mutable_observations()));
+  CURVEGP_ASSIGN_OR_RETURN(Table table, Table::Open(flags.file));
+  CURVEGP_RETURN_IF_ERROR(ReadObservations(table, *flags.request.mutable_observations()));
   CURVEGP_ASSIGN_OR_RETURN(const v1::KrigeResponse response,
                            Ask(flags.server, flags.request, &Client::Krige, wire::Krige));
   if (response.fitted()) fmt::print(stderr, "Fitted: {}\n", AsFlags(response.model()));

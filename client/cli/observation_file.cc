@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "curvegp/core/formats/table.h"
+#include "curvegp/client/cli/ground_track.h"
 #include "curvegp/core/process/time_model.h"
 #include "curvegp/core/status.h"
 
@@ -42,7 +42,16 @@ std::vector<size_t> FindEach(const Table& table, Names names) {
   return columns;
 }
 
-absl::StatusOr<std::vector<size_t>> ValueColumns(const Table& table) {
+std::optional<size_t> TimeColumn(const Table& table) { return FindAny(table, {"t", "time"}); }
+
+std::vector<size_t> DegreeColumns(const Table& table) {
+  const std::optional<size_t> longitude = FindAny(table, {"longitude", "lon", "long", "lng"});
+  const std::optional<size_t> latitude = FindAny(table, {"latitude", "lat"});
+  if (!longitude || !latitude) return {};
+  return {*longitude, *latitude};
+}
+
+std::vector<size_t> ValueColumns(const Table& table) {
   std::vector<size_t> columns;
   // Up to one past the limit, so that too many are refused and not cut short.
   for (Index output = 0; output <= kMaxOutputs + 1; ++output) {
@@ -53,20 +62,22 @@ absl::StatusOr<std::vector<size_t>> ValueColumns(const Table& table) {
   if (columns.empty()) columns = FindEach(table, {"value"});
   if (columns.empty()) columns = FindEach(table, {"x", "y", "z"});
   if (columns.empty()) columns = FindEach(table, {"re", "im"});
-  if (!columns.empty()) return columns;
-  return InvalidArgument(
-      "{}: no column holds the values. Name it y or value, or several y1, y2 and so on. The "
-      "columns are {}.",
-      table.name(), ListNames(table.header()));
+  return columns.empty() ? DegreeColumns(table) : columns;
 }
 
 absl::StatusOr<Columns> FindColumns(const Table& table) {
-  const std::optional<size_t> time = FindAny(table, {"t", "time"});
+  const std::optional<size_t> time = TimeColumn(table);
   if (!time) return table.Column("t").status();
   Columns columns{.time = *time,
+                  .values = ValueColumns(table),
                   .order = table.FindColumn("order"),
                   .noise_variance = FindAny(table, {"noise_variance", "noise_var", "variance"})};
-  CURVEGP_ASSIGN_OR_RETURN(columns.values, ValueColumns(table));
+  if (columns.values.empty()) {
+    return InvalidArgument(
+        "{}: no column holds the values. Name it y or value, or several y1, y2 and so on. The "
+        "columns are {}.",
+        table.name(), ListNames(table.header()));
+  }
   std::vector<std::string_view> unused;
   for (size_t column = 0; column < table.header().size(); ++column) {
     if (!columns.Uses(column) && !table.header()[column].empty()) {
@@ -120,9 +131,16 @@ absl::Status ReadRow(const Table& table, const Row& row, const Columns& columns,
 
 }  // namespace
 
-absl::Status ReadObservations(const std::string& path,
-                              google::protobuf::RepeatedPtrField<v1::Observation>& observations) {
-  CURVEGP_ASSIGN_OR_RETURN(Table table, Table::Open(path));
+size_t CountObservedOutputs(const Table& table) {
+  return TimeColumn(table) ? ValueColumns(table).size() : 0;
+}
+
+bool HasDegrees(const Table& table) {
+  const std::vector<size_t> degrees = DegreeColumns(table);
+  return !degrees.empty() && degrees == ValueColumns(table);
+}
+
+absl::Status ReadObservations(Table& table, Observations& observations) {
   CURVEGP_ASSIGN_OR_RETURN(const Columns columns, FindColumns(table));
   int empty_rows = 0;
   CURVEGP_RETURN_IF_ERROR(table.ForEachRow([&](const Row& row) -> absl::Status {
@@ -137,6 +155,7 @@ absl::Status ReadObservations(const std::string& path,
   if (empty_rows > 0) {
     fmt::print(stderr, "{}: left out {} rows without a value\n", table.name(), empty_rows);
   }
+  if (HasDegrees(table)) return Within(table.name(), UnrollGroundTrack(observations));
   return absl::OkStatus();
 }
 

@@ -1,6 +1,8 @@
 curvegp_library(arc
   SOURCES
     arc_length.cc
+    clock.cc
+    clock_fit.cc
     density.cc
     exact_speed.cc
     inverse.cc
@@ -13,6 +15,8 @@ curvegp_library(arc
     polyline.cc
     query_check.cc
     refinement.cc
+    segmentation.cc
     slope_process.cc
+    track_filter.cc
   PUBLIC curvegp::process
   PRIVATE Boost::headers hwy::hwy)

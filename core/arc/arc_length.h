@@ -21,7 +21,8 @@ enum class ArcLengthMethod { kExact, kNakagami };
 
 struct ArcLengthQuery {
   // With observations, any hyperparameter without a value is fitted. The prior mean is then an
-  // unknown constant, unless the model names another drift.
+  // unknown constant, unless the model names another drift. A path whose whole kernel is fitted
+  // gets `moving_time` if it stops or changes its pace.
   TimeModel model = {};
   std::vector<Observation> observations = {};
   // True measures the path f(t), and false the graph (t, f(t)).
@@ -49,7 +50,7 @@ struct ArcLengthQuery {
 
 struct Moments {
   double mean = 0;
-  // For a fitted model, this includes the uncertainty of the fit.
+  // For a fitted model, this includes the uncertainty of the fit and, for a length, of the kernel.
   double variance = 0;
   // Estimates of the absolute numerical errors, which tend to overstate them.
   double mean_error = 0;

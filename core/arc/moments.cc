@@ -1,6 +1,7 @@
 #include "curvegp/core/arc/moments.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 
@@ -70,11 +71,14 @@ absl::StatusOr<std::vector<ScalarPanel>> IntegrateAdaptively(
   return panels;
 }
 
-absl::StatusOr<double> IntegrateSlopes(
-    const SlopeProcess& process, const Integrand& integrand,
+absl::StatusOr<std::vector<double>> IntegrateSlopes(
+    const SlopeProcess& process, const Integrand& integrand, std::span<const double> stops,
     const std::function<std::vector<Slope>(const ArrayX&)>& slopes, const Cancelled& cancelled) {
+  std::vector<double> sums;
   if (process.stationary()) {
-    return process.duration() * integrand.At(slopes(ArrayX::Zero(1))[0]).mean;
+    const double mean = integrand.At(slopes(ArrayX::Zero(1))[0]).mean;
+    for (const double stop : stops) sums.push_back(stop * mean);
+    return sums;
   }
   const auto integrate = [&](const Interval& range) {
     const std::vector<Marginal> marginals =
@@ -82,10 +86,14 @@ absl::StatusOr<double> IntegrateSlopes(
     return ScalarPanel{range, IntegratePanelMean(process, integrand, range, marginals)};
   };
   CURVEGP_ASSIGN_OR_RETURN(const auto panels,
-                           IntegrateAdaptively(process, {}, integrate, cancelled));
+                           IntegrateAdaptively(process, stops, integrate, cancelled));
   double sum = 0;
-  for (const ScalarPanel& panel : panels) sum += panel.estimate.value;
-  return sum;
+  auto panel = panels.begin();
+  for (const double stop : stops) {
+    for (; panel != panels.end() && panel->range.to <= stop; ++panel) sum += panel->estimate.value;
+    sums.push_back(sum);
+  }
+  return sums;
 }
 
 Moments ToMoments(const SlopeProcess& process, const IntegralEstimate& mean,
@@ -182,15 +190,19 @@ absl::StatusOr<std::vector<Moments>> IntegrateMoments(const SlopeProcess& proces
 
 absl::StatusOr<double> IntegrateMean(const SlopeProcess& process, const Integrand& integrand,
                                      const Cancelled& cancelled) {
-  return IntegrateSlopes(
-      process, integrand, [&](const ArrayX& times) { return process.Slopes(process.At(times)); },
-      cancelled);
+  const auto slopes = [&](const ArrayX& times) { return process.Slopes(process.At(times)); };
+  CURVEGP_ASSIGN_OR_RETURN(
+      const std::vector<double> sums,
+      IntegrateSlopes(process, integrand, std::array{process.duration()}, slopes, cancelled));
+  return sums.back();
 }
 
-absl::StatusOr<double> IntegrateAlongMean(const SlopeProcess& process, const Integrand& integrand,
-                                          const Cancelled& cancelled) {
+absl::StatusOr<std::vector<double>> IntegrateAlongMean(const SlopeProcess& process,
+                                                       const Integrand& integrand,
+                                                       std::span<const double> stops,
+                                                       const Cancelled& cancelled) {
   return IntegrateSlopes(
-      process, integrand, [&](const ArrayX& times) { return process.MeanSlopes(times); },
+      process, integrand, stops, [&](const ArrayX& times) { return process.MeanSlopes(times); },
       cancelled);
 }
 

@@ -32,8 +32,10 @@ absl::StatusOr<std::vector<Moments>> IntegrateMoments(const SlopeProcess& proces
 absl::StatusOr<double> IntegrateMean(const SlopeProcess& process, const Integrand& integrand,
                                      const Cancelled& cancelled);
 
-// The integral along the whole of the mean curve, which has no uncertainty.
-absl::StatusOr<double> IntegrateAlongMean(const SlopeProcess& process, const Integrand& integrand,
-                                          const Cancelled& cancelled);
+// The integral along the mean curve, which has no uncertainty, up to each of the ascending `stops`.
+absl::StatusOr<std::vector<double>> IntegrateAlongMean(const SlopeProcess& process,
+                                                       const Integrand& integrand,
+                                                       std::span<const double> stops,
+                                                       const Cancelled& cancelled);
 
 }  // namespace curvegp::arc

@@ -57,6 +57,9 @@ absl::StatusOr<Interval> CheckQuery(const ArcLengthQuery& query) {
         "paths of the matern12 kernel are nowhere differentiable, so they have no finite length. "
         "Use matern32 or a smoother kernel.");
   }
+  if (query.model.moving_time && !query.path) {
+    return InvalidArgument("moving time is for a path: a graph grows even while its values rest");
+  }
   CURVEGP_RETURN_IF_ERROR(Validate(query.model, query.observations));
   CURVEGP_ASSIGN_OR_RETURN(const Interval range, Range(query));
   CURVEGP_RETURN_IF_ERROR(CheckLists(query, range));

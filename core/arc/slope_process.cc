@@ -35,6 +35,11 @@ bool SlopeProcess::stationary() const {
   return axes_.front().observed().empty() && axes_.front().kernel().stationary();
 }
 
+ArrayX SlopeProcess::Factors(const ArrayX& times) const {
+  if (!factor_) return ArrayX::Ones(times.size());
+  return times.unaryExpr([this](double time) { return factor_(time); });
+}
+
 SlopeSample SlopeProcess::At(const ArrayX& times) const {
   SlopeSample sample;
   sample.points.times = times;
@@ -45,13 +50,14 @@ SlopeSample SlopeProcess::At(const ArrayX& times) const {
 std::vector<Slope> SlopeProcess::Slopes(const SlopeSample& sample) const {
   std::vector<Slope> slopes(sample.points.times.size(),
                             {AxisArray::Zero(axes()), AxisArray::Zero(axes()), offset_});
+  const ArrayX factors = Factors(sample.points.times);
   for (Index k = 0; k < axes(); ++k) {
     const TimeProjection& projection = sample.projections[k];
     const ArrayX variances =
         Variances(axes_[k].kernel().Elementwise(sample.points, sample.points), projection);
     for (Index i = 0; i < variances.size(); ++i) {
-      slopes[i].mean[k] = projection.mean[i];
-      slopes[i].variance[k] = variances[i];
+      slopes[i].mean[k] = factors[i] * projection.mean[i];
+      slopes[i].variance[k] = factors[i] * factors[i] * variances[i];
     }
   }
   return slopes;
@@ -61,7 +67,7 @@ std::vector<Slope> SlopeProcess::MeanSlopes(const ArrayX& times) const {
   std::vector<Slope> slopes(times.size(),
                             {AxisArray::Zero(axes()), AxisArray::Zero(axes()), offset_});
   for (Index k = 0; k < axes(); ++k) {
-    const Vector means = axes_[k].Mean({1, times});
+    const Vector means = Factors(times) * axes_[k].Mean({1, times}).array();
     for (Index i = 0; i < means.size(); ++i) slopes[i].mean[k] = means[i];
   }
   return slopes;
@@ -73,6 +79,9 @@ std::vector<Matrix> SlopeProcess::Covariances(const SlopeSample& left, const Slo
   for (Index k = 0; k < axes(); ++k) {
     covariances.push_back(Covariance(axes_[k].kernel().Cross(left.points, right.points, branch),
                                      left.projections[k], right.projections[k]));
+    if (!factor_) continue;
+    covariances.back().array().colwise() *= Factors(left.points.times);
+    covariances.back().array().rowwise() *= Factors(right.points.times).transpose();
   }
   return covariances;
 }

@@ -1,6 +1,7 @@
 // The slope f'(t) of a curve, as independent Gaussian processes: one for each axis.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -39,6 +40,10 @@ class SlopeProcess {
                                              std::span<const Observation> observations, bool path,
                                              const Interval& range, const Cancelled& cancelled);
 
+  // Multiplies the slope at each time by a factor, which may jump only at the ends of panels.
+  void Scale(std::function<double(double)> factor) { factor_ = std::move(factor); }
+  const std::function<double(double)>& factor() const { return factor_; }
+
   Index axes() const { return std::ssize(axes_); }
   double offset() const { return offset_; }
   double duration() const { return duration_; }
@@ -66,7 +71,10 @@ class SlopeProcess {
   double relative_variance_error() const;
 
  private:
+  ArrayX Factors(const ArrayX& times) const;
+
   std::vector<TimePosterior> axes_;
+  std::function<double(double)> factor_;
   double offset_ = 0;
   double duration_ = 0;
   std::vector<double> knots_;

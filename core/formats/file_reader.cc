@@ -51,19 +51,24 @@ class SampleNamer {
 
 }  // namespace
 
-absl::Status ReadAnyFormat(LineReader lines, bool number_rows, const RecordSink& sink) {
+absl::StatusOr<FormatReader> FindFormatReader(LineReader& lines) {
   CURVEGP_ASSIGN_OR_RETURN(const std::vector<std::string_view> head, lines.Peek(8));
   std::string_view first = head.empty() ? "" : Trim(head[0]);
   if (first.starts_with('"')) first.remove_prefix(1);
-  if (first == "EXPLAIN") return ReadGamry(lines, sink);
+  if (first == "EXPLAIN") return &ReadGamry;
   if (first.starts_with("EC-Lab ASCII FILE") || first.starts_with("BT-Lab ASCII FILE")) {
-    return ReadBioLogic(lines, sink);
+    return &ReadBioLogic;
   }
   if (first.starts_with("ZPLOT2") || first.starts_with("ZPlotW") || first.starts_with("Z60W") ||
       first.starts_with("ZView")) {
-    return ReadZView(lines, sink);
+    return &ReadZView;
   }
-  if (std::ranges::any_of(head, OpensJcamp)) return ReadJcamp(lines, sink);
+  return std::ranges::any_of(head, OpensJcamp) ? &ReadJcamp : nullptr;
+}
+
+absl::Status ReadAnyFormat(LineReader lines, bool number_rows, const RecordSink& sink) {
+  CURVEGP_ASSIGN_OR_RETURN(const FormatReader read, FindFormatReader(lines));
+  if (read != nullptr) return read(lines, sink);
   CURVEGP_ASSIGN_OR_RETURN(Table table, Table::Open(std::move(lines)));
   return ReadAnyLayout(table, number_rows, sink);
 }

@@ -17,6 +17,10 @@ using RecordSink = std::function<absl::Status(Record)>;
 // FailedPrecondition means a table of ids and values without curves, such as reference values.
 absl::Status ReadAnyFormat(LineReader lines, bool number_rows, const RecordSink& sink);
 
+using FormatReader = absl::Status (*)(LineReader& lines, const RecordSink& sink);
+// The reader of the format that the coming lines announce, or null for a plain table.
+absl::StatusOr<FormatReader> FindFormatReader(LineReader& lines);
+
 // Recognises a table's layout, which is one of the next three.
 absl::Status ReadAnyLayout(Table& table, bool number_rows, const RecordSink& sink);
 // Reads a table with a row per sample.

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from tests import programs
+from tests.tracks import TRACKS
 
 
 def table(*arguments, stdin=""):
@@ -41,6 +42,13 @@ def test_a_track_has_a_column_per_output(client):
     track = client.arc_length(t, np.c_[np.cos(t), np.sin(t)], path=True, noise_variance=1e-8)
     assert track.mean == pytest.approx(math.pi, rel=1e-3)
     assert track.process.coregion.shape == (2, 2)
+
+
+def test_a_track_with_stops_has_its_length_and_a_process_that_repeats_it(client):
+    t, fixes, length = TRACKS["Drive, no fixes in stops"].simulate(0)
+    track = client.arc_length(t, fixes, path=True)
+    assert track.quantiles[0.025] < length < track.quantiles[0.975] < 1.03 * length
+    assert client.arc_length(t, fixes, path=True, process=track.process).mean == track.mean
 
 
 @pytest.mark.parametrize(
@@ -81,6 +89,18 @@ def test_sites_get_the_answers_of_the_command_line(package, client):
     scores = client.validate_sites(sites, folds=3)
     assert [score.rmse for score in scores] == list(expected("--validate", "--folds", 3).rmse)
     assert scores[0].coverage is None
+
+
+def test_a_site_far_outside_the_network_is_an_outlier(package, client):
+    stations = table("simulate", "weather", "--samples", 12)
+    curves = {name: stations.filter(like=f"{name}@").to_numpy() for name in ("temp", "humidity")}
+    curves["temp"][:2] = np.nan
+    stations.loc[:1, ["longitude", "latitude"]] = [[10, 49], [-120, -40]]
+    sites = package.Sites(curves, longitude=stations.longitude, latitude=stations.latitude)
+    near, far = client.predict_sites(sites)
+    assert (near.outlier, near.note) == (False, "")
+    assert far.outlier
+    assert "outside the network" in far.note
 
 
 def test_derivative_components_rebuild_the_slopes(client):
