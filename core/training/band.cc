@@ -104,9 +104,11 @@ absl::StatusOr<Band> FitBand(const Matrix& measured, const Matrix& completed,
   const double trust = count / (count + kGroupsForUnevenVariance);
   const Vector stretch = (trust * ratios.array() + (1 - trust) * ratios.mean()).max(kLeastVariance);
   variance = stretch.asDiagonal() * variance;
+  // A curve's errors are independent in each score, and in what the scores leave.
+  const double effective_size = count * static_cast<double>(components.cols() + 1);
   const Calibration calibration =
       FitCalibration(SubsampleResiduals(residuals.cwiseQuotient(variance.cwiseSqrt()), varies),
-                     std::ssize(groups), count);
+                     std::ssize(groups), effective_size);
   return Band{truncation, stretch, calibration, std::move(expansions.predicted),
               std::move(variance)};
 }
