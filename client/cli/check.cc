@@ -1,6 +1,5 @@
 #include "curvegp/core/analysis/check.h"
 
-#include <algorithm>
 #include <memory>
 
 #include "curvegp/client/cli/command.h"

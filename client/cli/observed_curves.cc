@@ -4,37 +4,30 @@
 #include <cmath>
 
 #include "absl/strings/match.h"
+#include "curvegp/core/curves/sweep.h"
 #include "curvegp/core/formats/formats.h"
 #include "curvegp/core/status.h"
 
 namespace curvegp::cli {
 namespace {
 
-const Curve* FindCurve(const Sample& sample, const char* name) {
-  const auto found = std::ranges::find_if(
-      sample.curves, [&](const Curve& curve) { return absl::EqualsIgnoreCase(curve.name, name); });
-  return found == sample.curves.end() ? nullptr : &*found;
-}
-
 // A frequency that lacks either part is left out.
 absl::Status AddSweep(const Record& record, std::vector<ObservedCurve>& curves) {
   CURVEGP_RETURN_IF_ERROR(record.status);
-  const Curve* real = FindCurve(record.sample, "re");
-  const Curve* imaginary = FindCurve(record.sample, "im");
-  if (real == nullptr || imaginary == nullptr) {
+  const std::optional<Sweep> parts = SweepOf(record.sample);
+  if (!parts) {
     return InvalidArgument("{}: it is no impedance sweep, with a real and an imaginary part",
                            record.origin);
   }
   ObservedCurve sweep{.id = record.sample.id, .path = true};
   if (sweep.id.empty()) sweep.id = std::to_string(curves.size() + 1);
-  const std::span<const double> others = imaginary->grid.positions();
-  for (size_t i = 0; i < real->grid.size(); ++i) {
-    const auto other = std::ranges::find(others, real->grid[i]);
-    if (other == others.end() || real->grid[i] <= 0) continue;
+  const auto& [real, imaginary] = *parts;
+  for (size_t i = 0; i < real.grid.size(); ++i) {
+    if (real.grid[i] <= 0) continue;
     v1::Observation& point = *sweep.observations.Add();
-    point.set_t(std::log10(real->grid[i]));
-    point.add_values(real->values[i]);
-    point.add_values(imaginary->values[other - others.begin()]);
+    point.set_t(std::log10(real.grid[i]));
+    point.add_values(real.values[i]);
+    point.add_values(imaginary.values[i]);
   }
   if (sweep.observations.empty()) {
     return InvalidArgument("{}: no frequency has both parts of the impedance", record.origin);

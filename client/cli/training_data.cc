@@ -1,9 +1,9 @@
 #include "curvegp/client/cli/training_data.h"
 
 #include <algorithm>
-
 #include <map>
 #include <set>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
@@ -120,14 +120,20 @@ class DataReader {
     if (!group.empty()) {
       CURVEGP_ASSIGN_OR_RETURN(data.groups.emplace_back(), record.Text(group));
     }
-    for (const Field& field : record.fields) {
-      if (!NamesSpecimens(field.column) || IsInputOrTarget(field.column)) continue;
-      std::vector<std::string>& labels = specimens_[absl::AsciiStrToLower(field.column)];
-      labels.resize(data.samples.size());
-      labels.push_back(field.text);
-    }
+    if (flags_.group.empty()) KeepSpecimens(record, data.samples.size());
     data.samples.push_back(std::move(record.sample));
     return absl::OkStatus();
+  }
+
+  void KeepSpecimens(const Record& record, size_t row) {
+    for (const Field& field : record.fields) {
+      const auto [known, fresh] = names_specimens_.try_emplace(field.column);
+      if (fresh) known->second = NamesSpecimens(field.column) && !IsInputOrTarget(field.column);
+      if (!known->second) continue;
+      std::vector<std::string>& labels = specimens_[absl::AsciiStrToLower(field.column)];
+      labels.resize(row);
+      labels.push_back(field.text);
+    }
   }
 
   bool IsInputOrTarget(const std::string& column) const {
@@ -160,6 +166,8 @@ class DataReader {
   std::vector<std::vector<Field>> labels_;
   // For each column that may name specimens, likewise.
   std::map<std::string, std::vector<std::string>> specimens_;
+  // By column, so that a name is examined once and not in every row.
+  std::map<std::string, bool> names_specimens_;
 };
 
 }  // namespace

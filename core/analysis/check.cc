@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <optional>
 
-#include <map>
 #include "absl/strings/str_replace.h"
+#include "curvegp/core/curves/sweep.h"
 #include "curvegp/core/dataset/repeats.h"
 #include "curvegp/core/dataset/wild_rows.h"
 #include "curvegp/core/models/verdict/novelty.h"
@@ -14,29 +14,11 @@
 namespace curvegp {
 namespace {
 
-// The impedance curves of `sample`, at the frequencies that they all have.
-Sample WholePoints(const Sample& sample) {
-  Sample sweep;
-  std::map<double, size_t> counts;
-  for (const Curve& curve : sample.curves) {
-    if (!IsImpedance(curve.name) || curve.grid.size() != curve.values.size()) continue;
-    sweep.curves.push_back(curve);
-    for (const double hertz : curve.grid.positions()) ++counts[hertz];
-  }
-  for (Curve& curve : sweep.curves) {
-    const RowList kept = RowsWhere(std::ssize(curve.values), [&](Index i) {
-      return counts[curve.grid[i]] == sweep.curves.size();
-    });
-    curve.values = ToStdVector(AsVector(curve.values)(kept));
-    curve.grid = Grid(ToStdVector(AsVector(curve.grid.positions())(kept)));
-  }
-  return sweep;
-}
-
 // On the sample's own frequencies. No value if it is not an impedance sweep, or too short a one.
 std::optional<std::string> PhysicalFault(const Sample& given, const CheckOptions& options) {
-  const Sample sample = WholePoints(given);
-  if (sample.curves.empty()) return std::nullopt;
+  const std::optional<Sweep> sweep = SweepOf(given);
+  if (!sweep) return std::nullopt;
+  const Sample sample{.curves = {sweep->real, sweep->imaginary}};
   const Sample* const alone[] = {&sample};
   std::vector<std::string> ignored;
   const absl::StatusOr<Layout> layout =

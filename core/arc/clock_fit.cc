@@ -39,20 +39,15 @@ bool HasOrdinaryScale(std::span<const Observation> fixes) {
   return ordinary(distance);
 }
 
-double Median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return values[values.size() / 2];
-}
-
 // The median deviation of the steps' logarithms, which a few gaps do not change.
 double Unevenness(std::span<const Observation> fixes) {
   std::vector<double> steps;
   for (size_t i = 1; i < fixes.size(); ++i) {
     steps.push_back(std::log(fixes[i].time - fixes[i - 1].time));
   }
-  const double usual = Median(steps);
+  const double usual = OrderStatistic(steps, 0.5);
   for (double& step : steps) step = std::abs(step - usual);
-  return Median(steps);
+  return OrderStatistic(steps, 0.5);
 }
 
 // The fixes over the logarithm of time, if they are far more evenly spaced on that scale and span

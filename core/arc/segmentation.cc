@@ -25,11 +25,6 @@ std::vector<double> Ladder(double highest, int rungs_per_octave, int octaves) {
   return ladder;
 }
 
-double Quantile(std::vector<double> values, double level) {
-  std::ranges::sort(values);
-  return values[static_cast<size_t>(level * static_cast<double>(values.size()))];
-}
-
 // Alternates between the track's model and its legs, each the most probable given the other.
 class Segmentation {
  public:
@@ -37,7 +32,7 @@ class Segmentation {
       : fixes_(fixes), rates_(std::move(rates)) {
     std::vector<double> steps;
     for (size_t i = 0; i + 1 < fixes.size(); ++i) steps.push_back(Duration(i));
-    usual_step_ = Quantile(steps, 0.5);
+    usual_step_ = OrderStatistic(steps, 0.5);
   }
 
   // A track that is first taken to move throughout may stay so, with its receiver's drift for
@@ -80,7 +75,7 @@ class Segmentation {
       const Observation& to = fixes_[std::min(i + 1 + kReach, fixes_.size() - 1)];
       speeds.push_back((to.values - from.values).norm() / (to.time - from.time));
     }
-    const double slow = kSlowShare * Quantile(speeds, 0.9);
+    const double slow = kSlowShare * OrderStatistic(speeds, 0.9);
     std::vector<Leg> legs;
     for (const double speed : speeds) legs.push_back({.rate = speed < slow ? 0.0 : 1.0});
     return legs;
@@ -201,6 +196,11 @@ class Segmentation {
 };
 
 }  // namespace
+
+double OrderStatistic(std::vector<double> values, double level) {
+  std::ranges::sort(values);
+  return values[static_cast<size_t>(level * static_cast<double>(values.size()))];
+}
 
 absl::StatusOr<std::vector<Leg>> FindLegs(std::span<const Observation> fixes, bool one_pace,
                                           const Cancelled& cancelled) {

@@ -21,6 +21,9 @@ struct Leg {
   bool operator==(const Leg&) const = default;
 };
 
+// The one of `values` that has the share `level` of them, which is under 1, below it.
+double OrderStatistic(std::vector<double> values, double level);
+
 // The most probable legs of a switching model. `fixes` are two or more positions at ascending
 // times. With `one_pace`, every rate is 0 or 1. Takes time linear in the number of fixes.
 absl::StatusOr<std::vector<Leg>> FindLegs(std::span<const Observation> fixes, bool one_pace,

@@ -17,6 +17,7 @@ curvegp_library(curves
     sparse_fit.cc
     spline_process.cc
     spread.cc
+    sweep.cc
     units.cc
   PUBLIC curvegp::base
   PRIVATE absl::strings)

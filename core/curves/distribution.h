@@ -1,4 +1,4 @@
-// How a model's curves vary together: what outliers are judged by and missing points inferred from.
+// How a model's curves vary together: what missing points are inferred from.
 #pragma once
 
 #include <span>

@@ -39,8 +39,7 @@ struct CurveTable {
   CurveFit fit;
 };
 
-// This many complete curves suffice for a covariance that only serves to detect outliers and impute
-// missing points.
+// This many complete curves suffice for a covariance that only serves to impute missing points.
 inline constexpr Index kFittedCurves = 800;
 
 // There must be at least two `samples`, and they must outlive the table. Samples with equal

@@ -148,14 +148,14 @@ absl::Status ReadResponses(const Target& target, const TrainingSet& table, Colum
 }
 
 absl::StatusOr<Bounds> ChooseBounds(const Column& column, const std::optional<Bounds>& given) {
+  // A logit has bounds of its own, which may lie below zero.
+  if (column.transform.kind == TargetTransform::Kind::kLogit) return Bounds{};
   const MatrixView values =
       column.responses ? MatrixView(column.responses->measured) : MatrixView(column.transformed);
   const double least =
       column.transform.Inverse(values.array().isNaN().select(HUGE_VAL, values).minCoeff());
   const double most =
       column.transform.Inverse(values.array().isNaN().select(-HUGE_VAL, values).maxCoeff());
-  // A logit has bounds of its own, which may lie below zero.
-  if (column.transform.kind == TargetTransform::Kind::kLogit) return Bounds{};
   if (!given) return least < 0 ? Bounds{} : Bounds{.low = 0};
   // The way back from a logarithm rounds.
   const double slack = 1e-12 * std::max(std::abs(least), std::abs(most));

@@ -3,10 +3,10 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include <optional>
 #include "curvegp/core/cancelled.h"
 #include "curvegp/core/curves/common_axis.h"
 #include "curvegp/core/dataset/target_transform.h"

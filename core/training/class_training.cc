@@ -177,7 +177,7 @@ absl::StatusOr<std::vector<Scheme>> TrainSchemes(const Task& all, const Groups& 
   return schemes;
 }
 
-void RecordHeldOut(const TrainingSet& set, const TrainingSet::Column& column,
+void RecordHeldOut(const TrainingSet& set, const TrainingSet::Column& column, const Groups& groups,
                    const Groups& by_class, const Matrix& probabilities, TargetInfo& info) {
   Vector wrong(column.values.size());
   const RowList shown = Subsample(AllRows(column.values.size()), kMostHeldOut);
@@ -195,8 +195,7 @@ void RecordHeldOut(const TrainingSet& set, const TrainingSet::Column& column,
   if (by_class.size() == 1) return;
   Vector baseline = Vector::Ones(wrong.size());
   baseline(*std::ranges::max_element(by_class, {}, &RowList::size)).setZero();
-  info.held_out_range = RangeOfError(TargetKind::kClass, wrong, baseline - wrong,
-                                     RestrictGroups(set.groups, column.rows));
+  info.held_out_range = RangeOfError(TargetKind::kClass, wrong, baseline - wrong, groups);
 }
 
 }  // namespace
@@ -213,7 +212,7 @@ absl::StatusOr<TrainedTarget> TrainClasses(const TrainingSet& set,
                   .method = DescribeMethod(all, "log loss", "probabilities"),
                   .samples = column.rows.size(),
                   .classes = column.classes};
-  TargetLimits limits{.class_views = FitClassViews(set, column)};
+  TargetLimits limits{.class_views = FitClassViews(set, column.rows, by_class)};
   if (limits.class_views.empty()) {
     const std::string_view need =
         "the limits of a class take eight curves or more that are nearly whole";
@@ -240,7 +239,7 @@ absl::StatusOr<TrainedTarget> TrainClasses(const TrainingSet& set,
     }
     log_scores += scheme.weight * scheme.log_scores;
   }
-  RecordHeldOut(set, column, by_class, Softmax(std::move(log_scores)), info);
+  RecordHeldOut(set, column, all.groups, by_class, Softmax(std::move(log_scores)), info);
   return TrainedTarget{{std::move(model), std::move(limits)}, std::move(info)};
 }
 

@@ -117,8 +117,9 @@ HeldOutCurve HeldOut(const OutputCalibration& output, const Matrix& measured, co
   return curve;
 }
 
-void RecordHeldOut(const TrainingSet& set, const RowList& rows, const OutputCalibration& output,
-                   const Matrix& measured, const Band& band, TargetInfo& info) {
+void RecordHeldOut(const TrainingSet& set, const RowList& rows, const Groups& groups,
+                   const OutputCalibration& output, const Matrix& measured, const Band& band,
+                   TargetInfo& info) {
   Matrix squares = Matrix::Zero(measured.rows(), measured.cols());
   Matrix references =
       measured.unaryExpr([&](double value) { return output.scale.ToTarget(value); });
@@ -146,8 +147,7 @@ void RecordHeldOut(const TrainingSet& set, const RowList& rows, const OutputCali
   const double points = known.sum() / static_cast<double>(known.cols());
   const Vector losses = squares.colwise().sum() / points;
   const Vector baseline = or_zero(references.cwiseAbs2()).colwise().sum() / points;
-  info.held_out_range =
-      RangeOfError(TargetKind::kCurve, losses, baseline - losses, RestrictGroups(set.groups, rows));
+  info.held_out_range = RangeOfError(TargetKind::kCurve, losses, baseline - losses, groups);
 
   RowList order = AllRows(measured.cols());
   std::ranges::stable_sort(order, {}, [&](Index j) { return errors[j]; });
@@ -175,9 +175,9 @@ absl::StatusOr<TrainedTarget> TrainCurve(const TrainingSet& set, const TrainingS
                            TrainScores(set, rows, expansion, space, context, info));
 
   const Matrix components = expansion.components(Eigen::all, kept.components);
-  CURVEGP_ASSIGN_OR_RETURN(const Band band,
-                           FitBand(measured, completed, components, InOwnUnits(kept, expansion),
-                                   RestrictGroups(set.groups, rows)));
+  const Groups groups = RestrictGroups(set.groups, rows);
+  CURVEGP_ASSIGN_OR_RETURN(const Band band, FitBand(measured, completed, components,
+                                                    InOwnUnits(kept, expansion), groups));
   Vector noise = band.truncation;
   for (Index k = 0; const NumberModel& score : kept.models) {
     noise += VarianceScale(score) * score.NoiseVariance() * components.col(k++).cwiseAbs2();
@@ -188,13 +188,11 @@ absl::StatusOr<TrainedTarget> TrainCurve(const TrainingSet& set, const TrainingS
                    .scores = std::move(kept.models),
                    .stretch = band.stretch,
                    .noise_variance = band.stretch.cwiseProduct(noise)};
-  RecordHeldOut(set, rows, model.output, measured, band, info);
+  RecordHeldOut(set, rows, groups, model.output, measured, band, info);
   const Eigen::Vector4d extremes(completed.minCoeff(), completed.maxCoeff(), band.mean.minCoeff(),
                                  band.mean.maxCoeff());
-  return TrainedTarget{
-      {std::move(model),
-       TargetLimits::Around(extremes, std::ssize(RestrictGroups(set.groups, rows)))},
-      std::move(info)};
+  return TrainedTarget{{std::move(model), TargetLimits::Around(extremes, std::ssize(groups))},
+                       std::move(info)};
 }
 
 }  // namespace curvegp

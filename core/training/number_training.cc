@@ -100,15 +100,15 @@ absl::StatusOr<TrainedNumber> FitNumber(const TrainingSet& set, const TrainingSe
   const auto rmse = [&](const OutOfFold& predicted) {
     return std::sqrt(SquaredErrors(model.output, predicted, column.values).mean());
   };
-  TargetInfo info{
-      .name = column.name,
-      .transform = std::string(scale.transform.name()),
-      .method = DescribeMethod(ensemble.task, "error", "intervals"),
-      .samples = column.rows.size(),
-      .held_out_rmse = rmse(fit.average),
-      .held_out_range = RangeOf(SquaredErrors(model.output, fit.average, column.values),
-                                column.values, fit.disagreement.credible, ensemble.task.groups),
-      .candidates = ensemble.Describe(rmse)};
+  const Vector squares = SquaredErrors(model.output, fit.average, column.values);
+  TargetInfo info{.name = column.name,
+                  .transform = std::string(scale.transform.name()),
+                  .method = DescribeMethod(ensemble.task, "error", "intervals"),
+                  .samples = column.rows.size(),
+                  .held_out_rmse = std::sqrt(squares.mean()),
+                  .held_out_range = RangeOf(squares, column.values, fit.disagreement.credible,
+                                            ensemble.task.groups),
+                  .candidates = ensemble.Describe(rmse)};
   RecordHeldOut(set, column, model.output, fit, info);
   TargetLimits limits = LimitsOf(ensemble.task, fit, model.NoiseVariance());
   Disagreement& found = fit.disagreement;

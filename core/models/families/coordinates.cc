@@ -1,8 +1,8 @@
 #include "curvegp/core/models/families/coordinates.h"
 
 #include <algorithm>
-
 #include <cmath>
+
 #include "curvegp/core/curves/basis.h"
 #include "curvegp/core/curves/spread.h"
 #include "curvegp/core/status.h"

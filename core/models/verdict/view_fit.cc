@@ -23,8 +23,8 @@ constexpr Index kFolds = 5;
 // The most rows that limits are taken from, and that components are fitted to.
 constexpr Index kMostRows = 2000;
 constexpr Index kMostFitted = 300;
-constexpr Index kFewestRows = 8;
 constexpr double kNearlyWhole = 0.8;
+constexpr Index kFewestRows = 8;
 // A class with fewer rows than that, or fewer groups than this, borrows its limits from all
 // classes.
 constexpr Index kFewestGroupsInClass = 3;
@@ -258,17 +258,16 @@ std::vector<View> FitShapeViews(const TrainingSet& set, const RowList& rows) {
   return FitViews(set, PopulationOf(set, NearlyWhole(set, rows)), {"snv", FineDetail(set.layout)});
 }
 
-std::vector<View> FitClassViews(const TrainingSet& set, const TrainingSet::Column& column) {
-  Groups by_class(column.classes.size());
-  for (Index i = 0; i < column.values.size(); ++i) {
-    by_class[static_cast<size_t>(column.values[i])].push_back(column.rows[i]);
-  }
-  if (std::ssize(NearlyWhole(set, Subsample(column.rows, kMostRows))) < kFewestRows) return {};
+std::vector<View> FitClassViews(const TrainingSet& set, const RowList& rows,
+                                const Groups& by_class) {
+  if (std::ssize(NearlyWhole(set, Subsample(rows, kMostRows))) < kFewestRows) return {};
   Population population{.class_count = std::ssize(by_class)};
   for (Index c = 0; c < population.class_count; ++c) {
-    const RowList whole = NearlyWhole(set, by_class[c]);
+    RowList members = by_class[c];
+    for (Index& i : members) i = rows[i];
+    const RowList whole = NearlyWhole(set, members);
     const RowList own =
-        Subsample(whole.empty() ? by_class[c] : whole, kMostRows / population.class_count);
+        Subsample(whole.empty() ? members : whole, kMostRows / population.class_count);
     population.rows.insert(population.rows.end(), own.begin(), own.end());
     population.classes.resize(population.rows.size(), c);
   }

@@ -18,7 +18,8 @@ View FitRawView(const TrainingSet& set, const RowList& rows);
 // none if those are under eight.
 std::vector<View> FitShapeViews(const TrainingSet& set, const RowList& rows);
 
-// Likewise, but with a center and limits for each of the column's classes.
-std::vector<View> FitClassViews(const TrainingSet& set, const TrainingSet::Column& column);
+// Likewise, but with a center and limits for each class. `by_class` holds indices into `rows`.
+std::vector<View> FitClassViews(const TrainingSet& set, const RowList& rows,
+                                const Groups& by_class);
 
 }  // namespace curvegp
