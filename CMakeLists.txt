@@ -11,6 +11,7 @@ include(cmake/Toolchain.cmake)
 include(cmake/Targets.cmake)
 
 include(cmake/client-dependencies.cmake)
+add_subdirectory(compat)
 add_subdirectory(proto)
 add_subdirectory(client)
 

@@ -5,6 +5,6 @@ curvegp_library(client
     client.cc
     prediction_stream.cc
   PUBLIC curvegp::messages absl::status absl::statusor
-  PRIVATE curvegp::stubs absl::strings)
+  PRIVATE curvegp::compat curvegp::stubs absl::strings)
 
 curvegp_program(curvegp-example SOURCES example/predict.cc PRIVATE curvegp::client)

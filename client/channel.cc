@@ -1,12 +1,17 @@
 #include "curvegp/client/channel.h"
 
+#include <arpa/inet.h>
+
 #include <algorithm>
 #include <fstream>
+#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "curvegp/compat/grpc.h"
 #include "grpcpp/create_channel.h"
 #include "grpcpp/security/credentials.h"
 
@@ -26,7 +31,6 @@ constexpr char kServiceConfig[] = R"({
 })";
 
 constexpr int kRetryBufferBytes = 64 << 20;
-constexpr unsigned kCertificateRefreshSeconds = 1;
 
 bool UsesTls(const ClientOptions& options) {
   return options.tls || !options.ca_file.empty() || !options.cert_file.empty() ||
@@ -38,20 +42,28 @@ bool StaysLocal(const ClientOptions& options) {
 }
 
 std::shared_ptr<grpc::ChannelCredentials> Credentials(const ClientOptions& options) {
-  namespace tls = grpc::experimental;
-  if (StaysLocal(options)) return tls::LocalCredentials(LOCAL_TCP);
+  if (StaysLocal(options)) return grpc::experimental::LocalCredentials(LOCAL_TCP);
   if (!UsesTls(options)) return grpc::InsecureChannelCredentials();
-  if (options.ca_file.empty() && options.cert_file.empty()) return grpc::SslCredentials({});
-  tls::TlsChannelCredentialsOptions settings;
-  settings.set_certificate_provider(std::make_shared<tls::FileWatcherCertificateProvider>(
-      options.key_file, options.cert_file, options.ca_file, kCertificateRefreshSeconds));
-  if (!options.ca_file.empty()) settings.watch_root_certs();
-  if (!options.cert_file.empty()) settings.watch_identity_key_cert_pairs();
-  return tls::TlsCredentials(settings);
+  return compat::ClientTls({options.key_file, options.cert_file, options.ca_file});
 }
 
-grpc::ChannelArguments Arguments(const ClientOptions& options) {
+bool IsLoopback(absl::string_view replica) {
+  const std::string host(
+      absl::StripPrefix(absl::StripSuffix(replica.substr(0, replica.rfind(':')), "]"), "["));
+  in_addr v4 = {};
+  in6_addr v6 = {};
+  if (inet_pton(AF_INET, host.c_str(), &v4) == 1)
+    return ntohl(v4.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
+  return inet_pton(AF_INET6, host.c_str(), &v6) == 1 ? IN6_IS_ADDR_LOOPBACK(&v6)
+                                                     : host == "localhost";
+}
+
+grpc::ChannelArguments Arguments(const std::string& address, const ClientOptions& options) {
   grpc::ChannelArguments arguments;
+  // A proxy would carry a call to loopback, and its token, off this machine.
+  const std::vector<absl::string_view> replicas = absl::StrSplit(address, ',');
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY,
+                   !std::all_of(replicas.begin(), replicas.end(), IsLoopback));
   arguments.SetServiceConfigJSON(kServiceConfig);
   arguments.SetMaxReceiveMessageSize(-1);
   arguments.SetInt(GRPC_ARG_PER_RPC_RETRY_BUFFER_SIZE, kRetryBufferBytes);
@@ -62,6 +74,7 @@ grpc::ChannelArguments Arguments(const ClientOptions& options) {
   // A replica whose machine has died closes no connection. Its calls move on after two of these.
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 10'000);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 10'000);
+  arguments.SetInt("grpc.http2.ping_timeout_ms", 10'000);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   if (!options.server_name.empty()) arguments.SetSslTargetNameOverride(options.server_name);
   return arguments;
@@ -110,7 +123,7 @@ Channel::Channel(std::string address, ClientOptions options)
     : address_(std::move(address)),
       options_(std::move(options)),
       stub_(v1::PredictionService::NewStub(grpc::CreateCustomChannel(
-          Target(address_), Credentials(options_), Arguments(options_)))) {}
+          Target(address_), Credentials(options_), Arguments(address_, options_)))) {}
 
 absl::Status Channel::AddToken(grpc::ClientContext& context) const {
   if (options_.token_file.empty()) return absl::OkStatus();

@@ -25,7 +25,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # Headers are spelled "curvegp/core/..." both in this tree and once installed.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/curvegp)
-foreach(folder core client server wire)
+foreach(folder client compat core server wire)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/include/curvegp/${folder}
        SYMBOLIC)
 endforeach()

@@ -1,6 +1,6 @@
 # What every folder speaks: statuses, matrices and threads.
 curvegp_library(base
-  SOURCES symmetric_eigen.cc threads.cc version.cc
+  SOURCES cgroup.cc symmetric_eigen.cc threads.cc version.cc
   PUBLIC absl::status absl::statusor fmt::fmt Eigen3::Eigen PkgConfig::openblas
   PRIVATE absl::strings TBB::tbb)
 target_compile_definitions(curvegp_base

@@ -1,9 +1,7 @@
 // How many threads parallel work may use.
 #pragma once
 
-#include <filesystem>
 #include <functional>
-#include <optional>
 
 #include "absl/status/status.h"
 
@@ -13,10 +11,6 @@ namespace curvegp {
 // quota, and any limit that the program has set on oneTBB. An `asked` number above 0 is one more
 // limit.
 int UsableThreads(int asked = 0);
-
-// The tightest CPU quota of this process's cgroup and its ancestors, rounded up to whole
-// processors. It reads `proc` and `sys` under `root`, and knows both versions of cgroups.
-std::optional<int> CgroupCpuQuota(const std::filesystem::path& root = "/");
 
 // Calls `work`, whose parallel loops then share UsableThreads(asked), the calling one included.
 // Running out of memory on any of them becomes ResourceExhausted.

@@ -3,13 +3,14 @@
 # predictions for other cells beside their true health.
 set -euo pipefail
 cd -P "$(dirname "$0")/.."
+source deploy/route.sh
 
 step() { printf '\n== %s\n' "$*" >&2; }
 
 step "Building"
 deploy/install-packages.sh build
 deploy/build.sh curvegp curvegp-server >&2
-PATH=$PWD/build/bin:$PATH
+PATH=$(realpath "$build/bin"):$PATH
 
 work=$(mktemp -d)
 trap 'jobs -p | xargs --no-run-if-empty kill; wait; rm -r "$work"' EXIT

@@ -1,15 +1,27 @@
 #!/usr/bin/env bash
-# Installs what is missing from the named groups of packages.txt. Needs root or sudo only then.
+# Installs what is missing. On Debian that is from the named groups of packages.txt, and needs root
+# or sudo only then. Elsewhere it is all of environment.yml, in a folder of the user's.
 # Usage: deploy/install-packages.sh GROUP...
 set -euo pipefail
+# shellcheck source=deploy/route.sh
+source "$(dirname "$0")/route.sh"
 
-list=$(dirname "$0")/packages.txt
-
-if ! command -v apt-get >/dev/null; then
-  echo "This is not Debian: install the equivalents of the groups '$*' in $list yourself." >&2
+if [[ $route != debian ]]; then
+  [[ ! -e $environment/complete-$environment_digest ]] || exit 0
+  if ! installer=$(type -P micromamba || type -P mamba || type -P conda); then
+    echo "Except on Debian 12 and 13, curvegp takes its compiler and libraries from conda-forge." >&2
+    echo "Install micromamba, mamba or conda, put it on the PATH, and run this again." >&2
+    exit 1
+  fi
+  echo "Installing $deploy/environment.yml in $environment" >&2
+  "$installer" env create --yes --quiet --prefix "$environment" --file "$deploy/environment.yml" >&2
+  # conda-forge has no Chart.js, which the report embeds.
+  npm install --global --prefix "$environment" --ignore-scripts --silent chart.js@3.9.1
+  touch "$environment/complete-$environment_digest"
   exit 0
 fi
 
+list=$deploy/packages.txt
 missing=()
 find_missing() {
   local entries entry

@@ -43,4 +43,4 @@ curvegp_proto_library(stubs STUBS
 
 # The protocols of others, which the server also speaks.
 curvegp_proto_library(standard_messages
-  PROTOS grpc/health/v1/health.proto inference/inference.proto)
+  PROTOS grpc/health/v1/health.proto grpc/reflection/v1/reflection.proto inference/inference.proto)

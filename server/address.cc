@@ -1,9 +1,6 @@
 #include "curvegp/server/address.h"
 
-#include <netdb.h>
 #include <netinet/in.h>
-
-#include <memory>
 
 #include "absl/strings/numbers.h"
 #include "curvegp/core/status.h"
@@ -40,22 +37,25 @@ std::string Address::ToString() const {
                                              : fmt::format("[{}]:{}", host, port);
 }
 
-absl::StatusOr<bool> Address::IsLoopback() const {
+absl::StatusOr<Address::Places> Address::Resolve() const {
+  addrinfo wanted = {};
+  wanted.ai_flags = AI_PASSIVE;
+  wanted.ai_socktype = SOCK_STREAM;
+  const char* name = host == "0.0.0.0" || host == "::" ? nullptr : host.c_str();
   addrinfo* first = nullptr;
-  if (const int error = getaddrinfo(host.c_str(), nullptr, nullptr, &first); error != 0) {
+  if (const int error = getaddrinfo(name, std::to_string(port).c_str(), &wanted, &first);
+      error != 0) {
     return InvalidArgument("the host of {} is unknown: {}", ToString(), gai_strerror(error));
   }
-  const std::unique_ptr<addrinfo, decltype(&freeaddrinfo)> owner(first, freeaddrinfo);
-  for (const addrinfo* entry = first; entry != nullptr; entry = entry->ai_next) {
+  return Places(first, freeaddrinfo);
+}
+
+absl::StatusOr<bool> Address::IsLoopback() const {
+  CURVEGP_ASSIGN_OR_RETURN(const Places places, Resolve());
+  for (const addrinfo* entry = places.get(); entry != nullptr; entry = entry->ai_next) {
     if (!IsLoopbackAddress(*entry)) return false;
   }
   return true;
-}
-
-absl::Status CannotListen(const Address& address) {
-  return Error(absl::StatusCode::kUnavailable,
-               "cannot listen on {}: the port is in use, or the address is not this machine's",
-               address.ToString());
 }
 
 }  // namespace curvegp::server

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <netdb.h>
+
+#include <memory>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -16,11 +19,12 @@ struct Address {
   static absl::StatusOr<Address> Parse(const std::string& text);
   std::string ToString() const;
 
+  using Places = std::unique_ptr<addrinfo, decltype(&freeaddrinfo)>;
+  // The list of what the host stands for. 0.0.0.0 and :: each stand for both.
+  absl::StatusOr<Places> Resolve() const;
+
   // Whether only this machine can reach every address that the host stands for.
   absl::StatusOr<bool> IsLoopback() const;
 };
-
-// The error for a port that could not be opened.
-absl::Status CannotListen(const Address& address);
 
 }  // namespace curvegp::server

@@ -58,20 +58,20 @@ absl::Status Certificates::Refresh() {
     context = MakeContext(cert_, key_, client_ca_);
   } while (reread());
 
-  TlsIdentity identity;
-  CURVEGP_ASSIGN_OR_RETURN(identity.cert, cert_.contents());
-  CURVEGP_ASSIGN_OR_RETURN(identity.key, key_.contents());
-  CURVEGP_ASSIGN_OR_RETURN(identity.client_ca, client_ca_.contents());
-  CURVEGP_ASSIGN_OR_RETURN(identity.context, context);
+  for (const WatchedFile* file : {&cert_, &key_, &client_ca_})
+    CURVEGP_RETURN_IF_ERROR(file->contents().status());
+  CURVEGP_RETURN_IF_ERROR(context.status());
+  CURVEGP_RETURN_IF_ERROR(pair_.Replace(*key_.contents() + "\n" + *cert_.contents()));
+  if (mutual()) CURVEGP_RETURN_IF_ERROR(authority_.Replace(*client_ca_.contents()));
   spdlog::info("read the certificate {}", cert_.path());
   const std::lock_guard lock(mutex_);
-  current_ = std::make_shared<const TlsIdentity>(std::move(identity));
+  context_ = *context;
   return absl::OkStatus();
 }
 
-std::shared_ptr<const TlsIdentity> Certificates::current() const {
+std::shared_ptr<SSL_CTX> Certificates::context() const {
   const std::lock_guard lock(mutex_);
-  return current_;
+  return context_;
 }
 
 }  // namespace curvegp::server

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
-#include "absl/strings/strip.h"
 #include "curvegp/core/status.h"
 #include "google/protobuf/arena.h"
 #include "spdlog/spdlog.h"
@@ -16,6 +15,10 @@ namespace {
 
 // Parsing a byte, counted as multiplications. It keeps large messages off the network threads.
 constexpr size_t kByteCost = 16;
+// What a call holds apart from its messages, here and in its transport.
+constexpr size_t kCallBytes = 16 * 1024;
+// The lines for the audit log beside the serialised response, allowing for their string's growth.
+constexpr double kAuditGrowth = 3;
 
 // Fetching a model from memory takes most of a small prediction, so calls that arrive together are
 // answered together, up to this many.
@@ -29,31 +32,48 @@ absl::Status CatchingLackOfMemory(absl::FunctionRef<absl::Status()> work) {
   }
 }
 
-// One request on its way. It takes two steps, because its cost is known only once it is parsed.
+absl::Status Overloaded() {
+  return absl::ResourceExhaustedError("the server is overloaded. Try again shortly.");
+}
+
+// One request on its way. It takes two steps, because its demand is known only once it is parsed.
+// It holds none of a lane's memory while it waits for some, so jobs cannot block each other.
 class Job : public std::enable_shared_from_this<Job> {
  public:
-  Job(const Method& method, Scheduler& scheduler, std::shared_ptr<Exchange> exchange)
-      : method_(method), scheduler_(scheduler), exchange_(std::move(exchange)) {}
+  Job(const Method& method, Scheduler& scheduler, AuditLog& audit_log,
+      std::shared_ptr<Exchange> exchange)
+      : method_(method),
+        scheduler_(scheduler),
+        audit_log_(audit_log),
+        exchange_(std::move(exchange)) {}
 
-  void Start() { Schedule(LaneFor(kByteCost * bytes_), &Job::Parse); }
+  void Start() {
+    const Lane lane = scheduler_.LaneFor(kByteCost * bytes_);
+    if (method_.open && lane != Lane::kInline)
+      return End(InvalidArgument("the request is too long"));
+    Schedule(lane, &Job::Parse);
+  }
 
   void End(const absl::Status& status) {
     const Seconds duration = Clock::now() - start_;
     method_.metrics.Record(status.code(), duration);
     // Never the message, which may quote the request.
     if (spdlog::should_log(spdlog::level::debug)) {
-      spdlog::debug("{} of {} bytes: {} in {:.6f} s", request_.GetTypeName(), bytes_,
-                    absl::StatusCodeToString(status.code()), duration.count());
+      spdlog::debug("{} of {} bytes: {} in {:.6f} s, planned {} MiB", request_.GetTypeName(),
+                    bytes_, absl::StatusCodeToString(status.code()), duration.count(),
+                    needed_bytes_ / kMebibyte);
     }
-    exchange_->Reply(status, request_, response_);
+    exchange_->Reply(status, request_, response_, memory_);
   }
 
  private:
   using Step = absl::Status (Job::*)();
+  using Jobs = std::vector<std::shared_ptr<Job>>;
 
   void Schedule(Lane lane, Step step) {
     lane_ = lane;
-    scheduler_.Run(lane, bytes_ + arena_.SpaceAllocated(),
+    memory_ = Lease(scheduler_.memory(lane));
+    scheduler_.Run(lane, kCallBytes + request_bytes_,
                    [self = shared_from_this(), step](WorkQueue::Verdict verdict) {
                      if (const absl::Status status = self->Take(step, verdict); !status.ok())
                        self->End(status);
@@ -62,19 +82,64 @@ class Job : public std::enable_shared_from_this<Job> {
 
   absl::Status Take(Step step, WorkQueue::Verdict verdict) {
     CURVEGP_RETURN_IF_ERROR(exchange_->CheckWaiting());
-    if (verdict == WorkQueue::Verdict::kShed) {
-      return absl::ResourceExhaustedError("the server is overloaded. Try again shortly.");
-    }
-    return CatchingLackOfMemory([&] { return (this->*step)(); });
+    if (verdict == WorkQueue::Verdict::kShed) return Overloaded();
+    const absl::Status status = CatchingLackOfMemory([&] { return (this->*step)(); });
+    // The transport knows whether it was the caller or the deadline that ended the work.
+    if (absl::IsCancelled(status)) CURVEGP_RETURN_IF_ERROR(exchange_->CheckWaiting());
+    return status;
+  }
+
+  Cancelled Abandoned() const {
+    return [this] { return !exchange_->CheckWaiting().ok(); };
+  }
+
+  Answering NewAnswering(Cancelled abandoned) const {
+    Answering answering = {std::move(abandoned)};
+    if (audit_log_.enabled()) answering.audit_lines.emplace();
+    return answering;
   }
 
   absl::Status Parse() {
-    CURVEGP_RETURN_IF_ERROR(exchange_->Parse(request_));
-    if (const Lane needed = LaneFor(method_.cost(request_)); needed > lane_) {
-      Schedule(needed, &Job::Answer);
-      return absl::OkStatus();
+    if (lane_ != Lane::kInline) {
+      const size_t bytes = exchange_->ParsingMemory();
+      if (const Lane needed = scheduler_.LaneFor(kQuickCost, bytes); needed > lane_) {
+        Schedule(needed, &Job::Parse);
+        return absl::OkStatus();
+      }
+      CURVEGP_RETURN_IF_ERROR(memory_.AwaitResize(bytes, scheduler_.max_wait(lane_), Abandoned()));
     }
-    return lane_ == Lane::kInline && Gather() ? absl::OkStatus() : Answer();
+    CURVEGP_RETURN_IF_ERROR(exchange_->Parse(request_));
+    const wire::Demand demand = method_.demand(request_);
+    const double growth = exchange_->reply_growth() + (audit_log_.enabled() ? kAuditGrowth : 0);
+    needed_bytes_ = demand.working_bytes +
+                    static_cast<size_t>(growth * static_cast<double>(demand.answer_bytes));
+    const Lane needed = std::max(lane_, scheduler_.LaneFor(demand.work, needed_bytes_));
+    if (needed == Lane::kInline) return AnswerInline();
+
+    // Long strings lie outside the arena.
+    request_bytes_ = std::max<size_t>(arena_.SpaceAllocated(), request_.ByteSizeLong());
+    if (needed == lane_ && memory_.TryResize(request_bytes_ + needed_bytes_)) return Answer();
+    Schedule(needed, &Job::AwaitMemoryAndAnswer);
+    return absl::OkStatus();
+  }
+
+  absl::Status AwaitMemoryAndAnswer() {
+    CURVEGP_RETURN_IF_ERROR(
+        memory_.AwaitResize(needed_bytes_, scheduler_.max_wait(lane_), Abandoned()));
+    return Answer();
+  }
+
+  absl::Status AnswerInline() {
+    const MemoryBudget& unsent = scheduler_.memory(Lane::kInline);
+    if (!method_.open && unsent.used() > unsent.total()) return Overloaded();
+    return Gather() ? absl::OkStatus() : Answer();
+  }
+
+  absl::Status Answer() {
+    Answering answering = NewAnswering(Abandoned());
+    CURVEGP_RETURN_IF_ERROR(method_.answer(request_, response_, answering));
+    Deliver({shared_from_this()}, std::move(answering));
+    return absl::OkStatus();
   }
 
   // False if this job has to be answered alone.
@@ -90,8 +155,9 @@ class Job : public std::enable_shared_from_this<Job> {
   }
 
   static void AnswerGathered() {
-    const std::vector<std::shared_ptr<Job>> jobs = std::exchange(gathered_, {});
+    Jobs jobs = std::exchange(gathered_, {});
     if (jobs.empty()) return;
+    Answering answering = jobs[0]->NewAnswering({});
     const absl::Status status = CatchingLackOfMemory([&] {
       std::vector<const Proto*> requests;
       std::vector<Proto*> responses;
@@ -99,29 +165,47 @@ class Job : public std::enable_shared_from_this<Job> {
         requests.push_back(&job->request_);
         responses.push_back(&job->response_);
       }
-      return jobs[0]->method_.gathering->answer(requests, responses);
+      return jobs[0]->method_.gathering->answer(requests, responses, answering);
     });
+    if (status.ok()) return Deliver(std::move(jobs), std::move(answering));
     for (const auto& job : jobs) job->End(status);
   }
 
-  absl::Status Answer() {
-    const absl::Status status =
-        method_.answer(request_, response_, [this] { return !exchange_->CheckWaiting().ok(); });
-    // The transport knows whether it was the caller or the deadline that ended the work.
-    if (absl::IsCancelled(status)) CURVEGP_RETURN_IF_ERROR(exchange_->CheckWaiting());
-    End(status);
-    return absl::OkStatus();
+  // Ends jobs that have their answers, but not before those are in the audit log.
+  static void Deliver(Jobs jobs, Answering answering) {
+    if (!answering.audit_lines || answering.audit_lines->empty()) {
+      for (const auto& job : jobs) job->End(absl::OkStatus());
+      return;
+    }
+    const std::shared_ptr<Job> first = jobs.front();
+    if (first->lane_ == Lane::kInline) {
+      first->memory_.Resize(jobs.size() * (kCallBytes + 2 * first->bytes_) +
+                            2 * answering.audit_lines->size());
+    }
+    first->audit_log_.Append(*std::move(answering.audit_lines), [jobs = std::move(jobs)](
+                                                                    const absl::Status& status) {
+      // A large reply takes long to write out, which the log's own thread must not do.
+      for (const auto& job : jobs) {
+        job->scheduler_.Run(job->lane_, 0, [job, status](WorkQueue::Verdict) { job->End(status); });
+      }
+    });
   }
 
   // Alike jobs that wait for AnswerGathered.
-  static inline thread_local std::vector<std::shared_ptr<Job>> gathered_;
+  static inline thread_local Jobs gathered_;
 
   const Method& method_;
   Scheduler& scheduler_;
+  AuditLog& audit_log_;
   const std::shared_ptr<Exchange> exchange_;
   const size_t bytes_ = exchange_->bytes();
   const Clock::time_point start_ = Clock::now();
   Lane lane_ = Lane::kInline;
+  // What the request holds at present, and what answering it takes beyond that.
+  size_t request_bytes_ = bytes_;
+  size_t needed_bytes_ = 0;
+  // Before the arena, so that it is given back after the messages are freed.
+  Lease memory_{scheduler_.memory(lane_)};
   // Room for both messages of a small call.
   alignas(8) std::array<char, 4096> first_block_;
   google::protobuf::Arena arena_{first_block_.data(), first_block_.size()};
@@ -132,17 +216,17 @@ class Job : public std::enable_shared_from_this<Job> {
 }  // namespace
 
 Method& Dispatcher::Insert(const Proto& request_type, const Proto& response_type,
-                           decltype(Method::cost) cost, decltype(Method::answer) answer) {
+                           decltype(Method::demand) demand, decltype(Method::answer) answer) {
   const google::protobuf::Descriptor* type = request_type.GetDescriptor();
-  const std::string name(absl::StripSuffix(type->name(), "Request"));
-  Method method = {request_type, response_type, std::move(cost), std::move(answer),
+  const std::string name(type->name().substr(0, type->name().rfind("Request")));
+  Method method = {request_type, response_type, std::move(demand), std::move(answer),
                    metrics_.ForMethod(name)};
   return methods_.emplace(type, std::move(method)).first->second;
 }
 
 void Dispatcher::Dispatch(const Method& method, const absl::Status& admission,
                           std::shared_ptr<Exchange> exchange) const {
-  const auto job = std::make_shared<Job>(method, scheduler_, std::move(exchange));
+  const auto job = std::make_shared<Job>(method, scheduler_, audit_log_, std::move(exchange));
   if (admission.ok()) {
     job->Start();
   } else {

@@ -20,13 +20,13 @@ bool Alike(const Proto& first, const Proto& second) {
 }
 
 absl::Status Answer(const Method& predict, std::span<const Proto* const> requests,
-                    std::span<Proto* const> responses) {
-  if (requests.size() == 1) return predict.answer(*requests[0], *responses[0], {});
+                    std::span<Proto* const> responses, Answering& answering) {
+  if (requests.size() == 1) return predict.answer(*requests[0], *responses[0], answering);
   Arena arena;
-  auto& batch = *Arena::CreateMessage<v1::PredictRequest>(&arena);
-  auto& answers = *Arena::CreateMessage<v1::PredictResponse>(&arena);
+  auto& batch = *v1::PredictRequest::default_instance().New(&arena);
+  auto& answers = *v1::PredictResponse::default_instance().New(&arena);
   for (const Proto* request : requests) batch.MergeFrom(AsRequest(*request));
-  CURVEGP_RETURN_IF_ERROR(predict.answer(batch, answers, {}));
+  CURVEGP_RETURN_IF_ERROR(predict.answer(batch, answers, answering));
   auto result = answers.results().begin();
   for (size_t i = 0; i < requests.size(); ++i) {
     auto& response = static_cast<v1::PredictResponse&>(*responses[i]);

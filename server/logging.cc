@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
-#include "google/protobuf/stubs/logging.h"
-#include "grpc/support/log.h"
+#include "curvegp/compat/grpc.h"
 #include "nlohmann/json.hpp"
 #include "spdlog/pattern_formatter.h"
 #include "spdlog/sinks/stdout_sinks.h"
@@ -37,16 +36,11 @@ class SafeText : public spdlog::custom_flag_formatter {
   bool json_;
 };
 
-// What these libraries report is mostly a caller's fault, such as a failed handshake, and may
-// quote what the caller sent. So it is kept for debugging, unless the process is about to abort.
-void LogFromGrpc(gpr_log_func_args* entry) {
-  const bool fatal = std::string_view(entry->message).starts_with("assertion failed");
-  spdlog::log(fatal ? spdlog::level::critical : spdlog::level::debug, "gRPC: {}", entry->message);
-}
-
-void LogFromProtobuf(google::protobuf::LogLevel level, const char*, int, const std::string& text) {
-  const bool fatal = level == google::protobuf::LOGLEVEL_FATAL;
-  spdlog::log(fatal ? spdlog::level::critical : spdlog::level::debug, "protobuf: {}", text);
+// What gRPC and Protocol Buffers report is mostly a caller's fault, such as a failed handshake, and
+// may quote what the caller sent. So it is kept for debugging, unless the process is about to
+// abort.
+void LogFromLibrary(std::string_view text, bool fatal) {
+  spdlog::log(fatal ? spdlog::level::critical : spdlog::level::debug, "gRPC: {}", text);
 }
 
 }  // namespace
@@ -59,8 +53,7 @@ void StartLogging(const std::string& level, bool json) {
   spdlog::set_default_logger(spdlog::stderr_logger_mt("curvegp-server"));
   spdlog::set_formatter(std::move(formatter));
   spdlog::set_level(spdlog::level::from_str(level));
-  gpr_set_log_function(LogFromGrpc);
-  google::protobuf::SetLogHandler(LogFromProtobuf);
+  compat::CaptureLogs(LogFromLibrary);
 }
 
 }  // namespace curvegp::server

@@ -1,13 +1,12 @@
 #include <semaphore.h>
+#include <sys/resource.h>
 
 #include <csignal>
-#include <cstdlib>
 
-#include "CLI/App.hpp"
-#include "CLI/Config.hpp"
-#include "CLI/Formatter.hpp"
+#include "CLI/CLI.hpp"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
+#include "curvegp/compat/grpc.h"
 #include "curvegp/core/gp/blas.h"
 #include "curvegp/core/status.h"
 #include "curvegp/core/version.h"
@@ -15,6 +14,7 @@
 #include "curvegp/server/logging.h"
 #include "curvegp/server/server.h"
 #include "spdlog/spdlog.h"
+#include "tbb/global_control.h"
 
 // jemalloc reads this. An idle server would otherwise keep what unloaded models and past bursts
 // once needed.
@@ -42,12 +42,12 @@ void AddSeconds(CLI::App& app, const std::string& name, Seconds& value, double l
       ->default_str(fmt::to_string(value.count()));
 }
 
-void AddMebibytes(CLI::App& app, const std::string& name, size_t& bytes, int most,
+void AddMebibytes(CLI::App& app, const std::string& name, size_t& bytes, int least, int most,
                   const std::string& help) {
   const auto set = [&bytes](int mebibytes) { bytes = mebibytes * kMebibyte; };
   app.add_option_function<int>(name, set, help)
-      ->check(CLI::Range(1, most).description(""))
-      ->default_str(fmt::to_string(bytes / kMebibyte));
+      ->check(CLI::Range(least, most).description(""))
+      ->default_str(bytes == kUnstated ? "" : fmt::to_string(bytes / kMebibyte));
 }
 
 template <typename Count>
@@ -75,9 +75,11 @@ void AddTuningFlags(CLI::App& app, ServerOptions& options) {
   AddSeconds(app, "--poll", options.poll, 0.001, "How often to look for changed files");
   AddCount(app, "--max-versions", options.repository.max_versions, 10'000,
            "How many of each model's highest versions to keep loaded");
-  AddMebibytes(app, "--max-model-mib", options.repository.max_bytes, 1 << 24,
-               "Memory for all loaded models");
-  AddMebibytes(app, "--max-message-mib", options.max_message_bytes, 2047, "The largest request");
+  AddMebibytes(app, "--max-memory-mib", options.max_memory_bytes, 256, 1 << 24,
+               "Memory to plan for, if less than the container's or the machine's");
+  AddMebibytes(app, "--max-model-mib", options.repository.max_bytes, 1, 1 << 24,
+               "The part of it for loaded models, if not a fifth");
+  AddMebibytes(app, "--max-message-mib", options.max_message_bytes, 1, 2047, "The largest request");
   AddCount(app, "--max-streams", options.max_streams, 1'000'000, "Open PredictStream calls");
   AddCount(app, "--threads", options.threads, 1024, "How many cores to plan for");
   AddSeconds(app, "--max-wait", options.max_wait, 0.001,
@@ -97,6 +99,8 @@ void AddFlags(CLI::App& app, Flags& flags) {
   app.add_option("--http-listen", flags.server.http_listen,
                  "HOST:PORT for REST, health and metrics");
   AddSecurityFlags(app, flags.server);
+  app.add_option("--audit-log", flags.server.audit_log,
+                 "Record every prediction in this file before it is sent");
   AddTuningFlags(app, flags.server);
   app.add_option("--log-level", flags.log_level, "debug adds a line for each call")
       ->check(CLI::IsMember({"debug", "info", "warning", "error"}))
@@ -114,11 +118,23 @@ void AddFlags(CLI::App& app, Flags& flags) {
 // A handler rather than sigwait, because OpenBLAS starts threads before main could block signals.
 sem_t stop_requested;
 
+// The usual soft limit is kept low only for programs that call select.
+void RaiseDescriptorLimit() {
+  rlimit limit = {};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 absl::Status ServeUntilStopped(const ServerOptions& options) {
   sem_init(&stop_requested, 0, 0);
   for (const int signal : {SIGTERM, SIGINT}) {
     std::signal(signal, [](int) { sem_post(&stop_requested); });
   }
+  RaiseDescriptorLimit();
+  // The parallel loops of all fits share this many threads.
+  const tbb::global_control loops(tbb::global_control::max_allowed_parallelism,
+                                  UsableThreads(options.threads));
   CURVEGP_RETURN_IF_ERROR(PrepareBlas());
   spdlog::info("curvegp-server {}, {} threads, OpenBLAS kernel {}", Version(), options.threads,
                BlasKernelName());
@@ -141,10 +157,9 @@ int Main(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kWrongUsage;
   }
-  // Each network thread then watches its own connections. With epoll, gRPC has one thread watch
-  // them all and wake the others, which halves the rate of small calls.
-  setenv("GRPC_POLL_STRATEGY", "poll", /*overwrite=*/0);
-  std::signal(SIGPIPE, SIG_IGN);
+  // A closed connection and an audit log at its size limit are errors like any other.
+  for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
+  compat::TuneForThroughput();
   StartLogging(flags.log_level, flags.log_json);
   const absl::Status status =
       flags.probe ? Probe(flags.server.http_listen) : ServeUntilStopped(flags.server);

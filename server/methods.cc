@@ -2,8 +2,8 @@
 
 #include "curvegp/core/status.h"
 #include "curvegp/core/version.h"
+#include "curvegp/server/audit_lines.h"
 #include "curvegp/server/gathered_predictions.h"
-#include "curvegp/server/memory_budget.h"
 #include "curvegp/v1/service.pb.h"
 #include "curvegp/wire/arc_length.h"
 #include "curvegp/wire/components.h"
@@ -12,16 +12,26 @@
 #include "curvegp/wire/inference/inputs.h"
 #include "curvegp/wire/inference/outputs.h"
 #include "curvegp/wire/kriging.h"
+#include "curvegp/wire/limits.h"
+#include "curvegp/wire/predict_demand.h"
 #include "curvegp/wire/suggest.h"
 
 namespace curvegp::server {
 namespace {
 
 namespace oip = inference;
-using wire::Abandoned;
+using wire::Demand;
 
-template <size_t kCost>
-constexpr auto kFixed = [](const Proto&) { return kCost; };
+constexpr auto kSmall = [](const Proto&) { return Demand(); };
+
+// The demand of a call about one model. One about no model is refused at once.
+template <typename Of>
+auto AboutModel(const Repository& models, Of demand_of) {
+  return [&models, demand_of](const auto& request) {
+    const absl::StatusOr<ModelHandle> served = models.Find(request.model(), request.version());
+    return served.ok() ? demand_of((*served)->model, request) : Demand();
+  };
+}
 
 void Identify(const ServedModel& served, v1::ModelVersion& message) {
   message.set_name(served.file.name);
@@ -42,114 +52,101 @@ void Count(const v1::PredictResponse& response, const ModelMetrics& metrics) {
 }
 
 absl::Status PredictWith(const ServedModel& served, const v1::PredictRequest& request,
-                         v1::PredictResponse& response, const Abandoned& abandoned) {
-  CURVEGP_RETURN_IF_ERROR(wire::Predict(served.model, request, response, abandoned));
+                         v1::PredictResponse& response, Answering& answering) {
+  CURVEGP_RETURN_IF_ERROR(wire::Predict(served.model, request, response, answering.abandoned));
   Identify(served, *response.mutable_model());
   Count(response, served.metrics);
+  served.drift->Observe(response);
+  if (answering.audit_lines)
+    AppendAuditLines(response, wire::LevelOf(request), *answering.audit_lines);
   return absl::OkStatus();
 }
 
 void AddPredict(const Repository& models, Dispatcher& dispatcher) {
-  const auto cost = [&models](const v1::PredictRequest& request) {
-    const absl::StatusOr<ModelHandle> served = models.Find(request.model(), request.version());
-    return served.ok() ? wire::PredictCost((*served)->model, request) : 0;
-  };
+  const auto demand = AboutModel(models, wire::PredictDemand);
   const auto answer = [&models](const v1::PredictRequest& request, v1::PredictResponse& response,
-                                const Abandoned& abandoned) {
+                                Answering& answering) {
     CURVEGP_ASSIGN_OR_RETURN(const auto served, models.Find(request.model(), request.version()));
-    return PredictWith(*served, request, response, abandoned);
+    return PredictWith(*served, request, response, answering);
   };
-  Method& predict = dispatcher.Add<v1::PredictRequest, v1::PredictResponse>(cost, answer);
+  Method& predict = dispatcher.Add<v1::PredictRequest, v1::PredictResponse>(demand, answer);
   predict.gathering = GatherPredictions(predict);
   dispatcher.Add<v1::PredictStreamRequest, v1::PredictStreamResponse>(
-      [cost](const auto& message) { return cost(message.request()); },
-      [answer](const auto& message, auto& reply, const Abandoned& abandoned) {
-        return answer(message.request(), *reply.mutable_response(), abandoned);
+      [demand](const auto& message) { return demand(message.request()); },
+      [answer](const auto& message, auto& reply, Answering& answering) {
+        return answer(message.request(), *reply.mutable_response(), answering);
       });
 }
 
 void AddDescriptions(const Repository& models, Dispatcher& dispatcher) {
   dispatcher.Add<v1::ListModelsRequest, v1::ListModelsResponse>(
-      kFixed<kInlineCost>, [&models](const auto&, auto& response, const Abandoned&) {
+      kSmall, [&models](const auto&, auto& response, Answering&) {
         for (const ModelHandle& served : models.All()) Identify(*served, *response.add_models());
         return absl::OkStatus();
       });
   dispatcher.Add<v1::GetModelRequest, v1::GetModelResponse>(
-      kFixed<kInlineCost>, [&models](const auto& request, auto& response, const Abandoned&) {
+      kSmall, [&models](const auto& request, auto& response, Answering&) {
         CURVEGP_ASSIGN_OR_RETURN(const auto served,
                                  models.Find(request.model(), request.version()));
         Identify(*served, *response.mutable_model());
         wire::Describe(served->model, response);
         return absl::OkStatus();
       });
+  const auto study = AboutModel(models, [](const Model& model, const Proto& request) {
+    return Demand{kBulkCost, wire::StudyMemory(model, request.ByteSizeLong())};
+  });
   dispatcher.Add<v1::ExplainRequest, v1::ExplainResponse>(
-      kFixed<kBulkCost>, [&models](const auto& request, auto& response, const Abandoned&) {
+      study, [&models](const auto& request, auto& response, Answering& answering) {
         CURVEGP_ASSIGN_OR_RETURN(const auto served,
                                  models.Find(request.model(), request.version()));
         Identify(*served, *response.mutable_model());
-        return wire::Explain(served->model, request, response);
+        return wire::Explain(served->model, request, response, answering.abandoned);
       });
   dispatcher.Add<v1::SuggestRequest, v1::SuggestResponse>(
-      kFixed<kBulkCost>,
-      [&models](const auto& request, auto& response, const Abandoned& abandoned) {
+      study, [&models](const auto& request, auto& response, Answering& answering) {
         CURVEGP_ASSIGN_OR_RETURN(const auto served,
                                  models.Find(request.model(), request.version()));
         Identify(*served, *response.mutable_model());
-        return wire::Suggest(served->model, request, response, abandoned);
+        return wire::Suggest(served->model, request, response, answering.abandoned);
       });
 }
 
-// A fit holds a few square matrices, and the quadrature up to 8,000 panels for each observed value.
-size_t WorkingMemory(const google::protobuf::RepeatedPtrField<v1::Observation>& observations) {
-  const size_t count = observations.size();
-  const size_t outputs = count > 0 ? observations[0].values_size() : 0;
-  return 40 * count * count + count * outputs * kMebibyte / 2;
-}
-
-size_t WorkingMemory(const v1::ComponentsRequest& request) {
-  return wire::ComponentsMemory(request);
-}
-
-size_t WorkingMemory(const auto& request) {
-  if constexpr (requires { request.network(); }) {
-    return wire::WorkingMemory(request.network());
-  } else {
-    return WorkingMemory(request.observations());
-  }
-}
-
-// A call that fits a model of its own.
-template <typename Request, typename Response>
-void AddFit(absl::Status (*answer)(const Request&, Response&, const Abandoned&),
-            const std::shared_ptr<MemoryBudget>& budget, Dispatcher& dispatcher) {
+// A call that fits a model of its own, in `memory(request)` bytes that include its answer.
+template <typename Request, typename Response, typename Memory>
+void AddFit(absl::Status (*answer)(const Request&, Response&, const Cancelled&), Memory memory,
+            Dispatcher& dispatcher) {
   dispatcher.Add<Request, Response>(
-      kFixed<kBulkCost>,
-      [budget, answer](const Request& request, Response& response, const Abandoned& abandoned) {
-        return budget->Run(WorkingMemory(request), abandoned,
-                           [&] { return answer(request, response, abandoned); });
+      [memory](const Request& request) {
+        return Demand{kBulkCost, memory(request)};
+      },
+      [answer](const Request& request, Response& response, Answering& answering) {
+        return WithThreads(wire::kMostThreadsOfAFit,
+                           [&] { return answer(request, response, answering.abandoned); });
       });
 }
 
 void AddProcesses(Dispatcher& dispatcher) {
-  const auto budget = std::make_shared<MemoryBudget>(1536 * kMebibyte, Seconds(10));
-  AddFit(wire::ArcLength, budget, dispatcher);
-  AddFit(wire::Krige, budget, dispatcher);
-  AddFit(wire::FindPatterns, budget, dispatcher);
-  AddFit(wire::PredictSites, budget, dispatcher);
-  AddFit(wire::ValidateSites, budget, dispatcher);
-  AddFit(wire::Components, budget, dispatcher);
+  const auto of_network = [](const auto& request) {
+    return wire::WorkingMemory(request.network());
+  };
+  AddFit(wire::ArcLength, wire::ArcLengthMemory, dispatcher);
+  AddFit(wire::Krige, wire::KrigingMemory, dispatcher);
+  AddFit(wire::FindPatterns, of_network, dispatcher);
+  AddFit(wire::PredictSites, of_network, dispatcher);
+  AddFit(wire::ValidateSites, of_network, dispatcher);
+  AddFit(wire::Components, wire::ComponentsMemory, dispatcher);
 }
 
 void AddMetadata(const Repository& models, Dispatcher& dispatcher) {
   dispatcher.Add<oip::ServerMetadataRequest, oip::ServerMetadataResponse>(
-      kFixed<kInlineCost>, [](const auto&, auto& response, const Abandoned&) {
+      kSmall, [](const auto&, auto& response, Answering&) {
         response.set_name("curvegp");
         response.set_version(std::string(Version()));
         response.add_extensions("binary_tensor_data");
         return absl::OkStatus();
       });
   dispatcher.Add<oip::ModelMetadataRequest, oip::ModelMetadataResponse>(
-      kFixed<kInlineCost>, [&models](const auto& request, auto& response, const Abandoned&) {
+      kSmall, [&models](const auto& request, auto& response, Answering&) {
         CURVEGP_ASSIGN_OR_RETURN(const auto served, models.Find(request.name(), request.version()));
         response.set_name(request.name());
         response.set_platform("curvegp_cgp");
@@ -163,12 +160,12 @@ void AddMetadata(const Repository& models, Dispatcher& dispatcher) {
 }
 
 absl::Status Infer(const ServedModel& served, const oip::ModelInferRequest& request,
-                   oip::ModelInferResponse& response, const Abandoned& abandoned) {
+                   oip::ModelInferResponse& response, Answering& answering) {
   google::protobuf::Arena arena;
-  auto& batch = *google::protobuf::Arena::CreateMessage<v1::PredictRequest>(&arena);
-  auto& answers = *google::protobuf::Arena::CreateMessage<v1::PredictResponse>(&arena);
+  auto& batch = *v1::PredictRequest::default_instance().New(&arena);
+  auto& answers = *v1::PredictResponse::default_instance().New(&arena);
   CURVEGP_RETURN_IF_ERROR(wire::FromTensors(served.model.info(), request, batch));
-  CURVEGP_RETURN_IF_ERROR(PredictWith(served, batch, answers, abandoned));
+  CURVEGP_RETURN_IF_ERROR(PredictWith(served, batch, answers, answering));
   return wire::ToTensors(served.model.info(), request, answers, response);
 }
 
@@ -179,11 +176,11 @@ void AddInfer(const Repository& models, Dispatcher& dispatcher) {
   dispatcher.Add<oip::ModelInferRequest, oip::ModelInferResponse>(
       [find](const auto& request) {
         const absl::StatusOr<ModelHandle> served = find(request);
-        return served.ok() ? wire::InferCost((*served)->model, request) : 0;
+        return served.ok() ? wire::InferDemand((*served)->model, request) : Demand();
       },
-      [find](const auto& request, auto& response, const Abandoned& abandoned) {
+      [find](const auto& request, auto& response, Answering& answering) {
         CURVEGP_ASSIGN_OR_RETURN(const ModelHandle served, find(request));
-        return Infer(*served, request, response, abandoned);
+        return Infer(*served, request, response, answering);
       });
 }
 

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <ctime>
 #include <fstream>
 
@@ -24,6 +25,20 @@ prometheus::Family<prometheus::Counter>& Counters(prometheus::Registry& registry
 void Add(const Reading& reading, prometheus::Registry& registry) {
   auto& family = prometheus::BuildGauge().Name(reading.name).Help(reading.help).Register(registry);
   family.Add(reading.labels).Set(reading.value);
+}
+
+// A page may declare a name only once.
+std::vector<prometheus::MetricFamily> MergedByName(std::vector<prometheus::MetricFamily> families) {
+  std::vector<prometheus::MetricFamily> merged;
+  for (prometheus::MetricFamily& family : families) {
+    const auto same = std::ranges::find(merged, family.name, &prometheus::MetricFamily::name);
+    if (same == merged.end()) {
+      merged.push_back(std::move(family));
+    } else {
+      std::ranges::move(family.metric, std::back_inserter(same->metric));
+    }
+  }
+  return merged;
 }
 
 double ResidentBytes() {
@@ -62,7 +77,10 @@ Metrics::Metrics()
       loads_(Counters(registry_, "curvegp_model_loads_total", "Attempts to load a model file.")),
       samples_(Counters(registry_, "curvegp_samples_total", "Samples given to a model.")),
       outliers_(Counters(registry_, "curvegp_outliers_total",
-                         "Answered samples that were unlike the training samples.")) {}
+                         "Answered samples that were unlike the training samples.")),
+      refused_connections_(Counters(registry_, "curvegp_refused_connections_total",
+                                    "gRPC connections beyond the limit.")
+                               .Add({})) {}
 
 CallMetrics Metrics::ForMethod(const std::string& method) { return {calls_, seconds_, method}; }
 
@@ -74,7 +92,8 @@ ModelMetrics Metrics::ForModel(const std::string& model) {
           .outliers = outliers_.Add({{"model", model}})};
 }
 
-std::string Metrics::Render(const std::vector<Reading>& readings) const {
+std::string Metrics::Render(const std::vector<Reading>& readings,
+                            std::vector<prometheus::MetricFamily> of_models) const {
   prometheus::Registry moment;
   for (const Reading& reading : readings) Add(reading, moment);
   Add({"process_resident_memory_bytes", "Memory in use.", ResidentBytes()}, moment);
@@ -82,7 +101,8 @@ std::string Metrics::Render(const std::vector<Reading>& readings) const {
       .Add({})
       .Increment(static_cast<double>(std::clock()) / CLOCKS_PER_SEC);
   const prometheus::TextSerializer serializer;
-  return serializer.Serialize(registry_.Collect()) + serializer.Serialize(moment.Collect());
+  return serializer.Serialize(registry_.Collect()) + serializer.Serialize(moment.Collect()) +
+         serializer.Serialize(MergedByName(std::move(of_models)));
 }
 
 }  // namespace curvegp::server

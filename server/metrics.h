@@ -54,8 +54,12 @@ class Metrics {
   CallMetrics ForMethod(const std::string& method);
   ModelMetrics ForModel(const std::string& model);
 
+  // A gRPC connection was closed because the server had its limit of them.
+  void CountRefusedConnection() { refused_connections_.Increment(); }
+
   // The page for Prometheus, with the process's own memory and processor time added.
-  std::string Render(const std::vector<Reading>& readings) const;
+  std::string Render(const std::vector<Reading>& readings,
+                     std::vector<prometheus::MetricFamily> of_models) const;
 
  private:
   prometheus::Registry registry_;
@@ -64,6 +68,7 @@ class Metrics {
   prometheus::Family<prometheus::Counter>& loads_;
   prometheus::Family<prometheus::Counter>& samples_;
   prometheus::Family<prometheus::Counter>& outliers_;
+  prometheus::Counter& refused_connections_;
 };
 
 }  // namespace curvegp::server

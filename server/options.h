@@ -1,11 +1,12 @@
 // How a server is set up. main.cc has a flag, with its help, for each of these.
 #pragma once
 
-#include <algorithm>
 #include <chrono>
+#include <cstdint>
 #include <filesystem>
 #include <string>
-#include <thread>
+
+#include "curvegp/core/threads.h"
 
 namespace curvegp::server {
 
@@ -13,11 +14,13 @@ using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
 inline constexpr size_t kMebibyte = size_t{1} << 20;
+// A limit that is left for the Plan to work out.
+inline constexpr size_t kUnstated = SIZE_MAX;
 
 struct RepositoryOptions {
   std::filesystem::path folder = {};
   size_t max_versions = 8;
-  size_t max_bytes = 4096 * kMebibyte;
+  size_t max_bytes = kUnstated;
 };
 
 struct TlsFiles {
@@ -37,8 +40,11 @@ struct ServerOptions {
   TlsFiles tls = {};
   std::string token_file = {};
   bool allow_insecure = false;
+  // Empty for none.
+  std::string audit_log = {};
 
-  int threads = std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+  int threads = UsableThreads();
+  size_t max_memory_bytes = kUnstated;
   Seconds max_wait{0.5};
   size_t max_message_bytes = 64 * kMebibyte;
   size_t max_streams = 1024;
@@ -47,9 +53,6 @@ struct ServerOptions {
 
   Seconds drain_delay{0};
   Seconds drain_timeout{25};
-
-  // The unit of the bounds on memory for requests, at each port and in each queue.
-  size_t buffer_bytes() const { return std::max(256 * kMebibyte, 4 * max_message_bytes); }
 };
 
 }  // namespace curvegp::server

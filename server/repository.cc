@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "curvegp/core/status.h"
+#include "fmt/ranges.h"
 #include "spdlog/spdlog.h"
 
 namespace curvegp::server {
@@ -132,8 +133,10 @@ absl::StatusOr<ModelHandle> Repository::Load(const ModelFile& file, size_t room,
   bytes_needed = std::max(file.stamp.bytes, stored.model.MemoryBytes());
   CURVEGP_RETURN_IF_ERROR(CheckRoom(file, bytes_needed, room));
   WarmUp(stored.model);
-  return std::make_shared<const ServedModel>(ServedModel{
-      file, stored.fingerprint, stored.model, bytes_needed, metrics_.ForModel(file.name)});
+  ServedModel served = {file,         stored.fingerprint,           stored.model,
+                        bytes_needed, metrics_.ForModel(file.name), nullptr};
+  served.drift = std::make_unique<Drift>(stored.model.info(), served.labels());
+  return std::make_shared<const ServedModel>(std::move(served));
 }
 
 // Reconcile still holds what this replaces, so no model is freed under the lock.
@@ -163,7 +166,7 @@ void Repository::KeepOnly(const std::string& name, std::vector<ModelHandle> vers
 absl::StatusOr<ModelHandle> Repository::Find(const std::string& name,
                                              const std::string& version) const {
   const std::lock_guard lock(mutex_);
-  std::vector<std::string_view> choices;
+  std::vector<std::string> choices;
   const auto found = models_.find(name);
   if (found == models_.end()) {
     for (const auto& [other, versions] : models_) choices.push_back(other);
@@ -172,7 +175,11 @@ absl::StatusOr<ModelHandle> Repository::Find(const std::string& name,
   }
   if (version.empty()) return found->second.front();
   if (ModelHandle model = WithVersion(found->second, version)) return model;
-  for (const ModelHandle& model : found->second) choices.push_back(VersionOf(model));
+  for (const ModelHandle& model : found->second) {
+    const std::string both = VersionOf(model) + "@" + model->fingerprint;
+    if (version == model->fingerprint || version == both) return model;
+    choices.push_back(VersionOf(model).empty() ? model->fingerprint : both);
+  }
   return Error(absl::StatusCode::kNotFound,
                "model \"{}\" has no version \"{:.200}\". Its loaded versions are [{}].", name,
                version, fmt::join(choices, ", "));

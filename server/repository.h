@@ -10,6 +10,7 @@
 
 #include "absl/status/statusor.h"
 #include "curvegp/core/store/model_file.h"
+#include "curvegp/server/drift.h"
 #include "curvegp/server/metrics.h"
 #include "curvegp/server/model_folder.h"
 #include "curvegp/server/options.h"
@@ -22,6 +23,12 @@ struct ServedModel {
   Model model;
   size_t bytes;
   ModelMetrics metrics;
+  std::unique_ptr<Drift> drift;
+
+  // What tells its series from those of other versions.
+  prometheus::Labels labels() const {
+    return {{"model", file.name}, {"version", file.version}, {"fingerprint", fingerprint}};
+  }
 };
 
 // A call holds one of these, so its version lives until the call ends.
@@ -40,7 +47,7 @@ class Repository {
   // Fails, and changes nothing, if the folder cannot be listed. Faults of single files are logged.
   absl::Status Refresh();
 
-  // An empty version means the highest.
+  // `version` is a version, a fingerprint, VERSION@FINGERPRINT, or empty for the highest.
   absl::StatusOr<ModelHandle> Find(const std::string& name, const std::string& version) const;
   // The highest first; empty if there is no such model.
   std::vector<ModelHandle> Versions(const std::string& name) const;

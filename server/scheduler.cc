@@ -12,14 +12,28 @@ constexpr int kBulkNiceness = 10;
 
 }  // namespace
 
-Scheduler::Scheduler(const ServerOptions& options)
-    : quick_({.threads = options.threads,
-              .max_wait = options.max_wait,
-              .max_bytes = options.buffer_bytes()}),
+Scheduler::Scheduler(const ServerOptions& options, const Plan& plan)
+    : max_wait_(options.max_wait),
+      memory_{MemoryBudget(plan.inline_answers), MemoryBudget(plan.quick.work),
+              MemoryBudget(plan.bulk.work)},
+      quick_({.threads = options.threads,
+              .max_wait = max_wait(Lane::kQuick),
+              .max_bytes = plan.quick.requests}),
       bulk_({.threads = options.threads + kSpareBulkThreads,
-             .max_wait = kBulkPatience * options.max_wait,
-             .max_bytes = 2 * options.buffer_bytes(),
+             .max_wait = max_wait(Lane::kBulk),
+             .max_bytes = plan.bulk.requests,
              .niceness = kBulkNiceness}) {}
+
+Lane Scheduler::LaneFor(size_t cost, size_t bytes) const {
+  if (cost <= kInlineCost) return Lane::kInline;
+  // Two quick jobs must fit their lane's memory at once.
+  const bool light = bytes <= memory_[static_cast<int>(Lane::kQuick)].total() / 2;
+  return cost <= kQuickCost && light ? Lane::kQuick : Lane::kBulk;
+}
+
+Seconds Scheduler::max_wait(Lane lane) const {
+  return lane == Lane::kBulk ? kBulkPatience * max_wait_ : max_wait_;
+}
 
 void Scheduler::Run(Lane lane, size_t bytes, WorkQueue::Job job) {
   if (lane == Lane::kInline) return job(WorkQueue::Verdict::kRun);

@@ -1,6 +1,9 @@
 #pragma once
 
-#include "curvegp/server/options.h"
+#include <array>
+
+#include "curvegp/server/memory_budget.h"
+#include "curvegp/server/plan.h"
 #include "curvegp/server/work_queue.h"
 
 namespace curvegp::server {
@@ -14,24 +17,29 @@ inline constexpr size_t kBulkCost = kQuickCost + 1;
 
 enum class Lane { kInline, kQuick, kBulk };
 
-inline Lane LaneFor(size_t cost) {
-  if (cost <= kInlineCost) return Lane::kInline;
-  return cost <= kQuickCost ? Lane::kQuick : Lane::kBulk;
-}
-
-// Decides where a job runs. Quick and bulk jobs have their own queues and threads, so no amount of
-// bulk work makes a quick job wait for it, or be shed. Thread-safe.
+// Decides where a job runs. Each lane has its own threads, queue and memory, so no amount of bulk
+// work makes a quick job wait for it, or be shed. Thread-safe.
 class Scheduler {
  public:
-  explicit Scheduler(const ServerOptions& options);
+  Scheduler(const ServerOptions& options, const Plan& plan);
 
-  // An inline job runs before this returns.
+  // For a job that needs `bytes` of memory.
+  Lane LaneFor(size_t cost, size_t bytes = 0) const;
+
+  // An inline job runs before this returns. `bytes` are those of the job's request.
   void Run(Lane lane, size_t bytes, WorkQueue::Job job);
+
+  // For the lane's work and answers. Inline work is small and holds a thread, so there it counts
+  // only the answers that have yet to leave.
+  MemoryBudget& memory(Lane lane) { return memory_[static_cast<int>(lane)]; }
+  Seconds max_wait(Lane lane) const;
 
   const WorkQueue& quick() const { return quick_; }
   const WorkQueue& bulk() const { return bulk_; }
 
  private:
+  const Seconds max_wait_;
+  std::array<MemoryBudget, 3> memory_;
   WorkQueue quick_;
   WorkQueue bulk_;
 };

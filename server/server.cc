@@ -1,5 +1,6 @@
 #include "curvegp/server/server.h"
 
+#include <algorithm>
 #include <condition_variable>
 #include <optional>
 #include <utility>
@@ -8,6 +9,7 @@
 #include "curvegp/server/health.h"
 #include "curvegp/server/http/routes.h"
 #include "curvegp/server/methods.h"
+#include "curvegp/server/reflection.h"
 #include "spdlog/spdlog.h"
 
 namespace curvegp::server {
@@ -49,14 +51,32 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
   return server;
 }
 
-Server::Server(const ServerOptions& options) : options_(options) {
+Server::Server(const ServerOptions& options)
+    : options_(options),
+      repository_({options.repository.folder, options.repository.max_versions, plan_.models},
+                  metrics_, std::bind_front(&Server::Load, this)) {
   AddPredictionMethods(repository_, dispatcher_);
   AddInferenceMethods(repository_, dispatcher_);
   AddHealthMethods(
       repository_, [this] { return ready(); }, dispatcher_);
+  AddReflectionMethod(dispatcher_);
+}
+
+// Loading holds the file and its messages beside the model, and beside the version that it
+// replaces.
+absl::StatusOr<StoredModel> Server::Load(const std::filesystem::path& path) {
+  std::error_code absent;
+  const size_t bytes = std::filesystem::file_size(path, absent);
+  Lease memory(scheduler_.memory(Lane::kBulk));
+  // A new model does not wait for callers, who may never leave room. They wait for it.
+  memory.Resize(absent ? 0 : 3 * bytes);
+  return LoadModel(path);
 }
 
 absl::Status Server::Open() {
+  spdlog::info("planning for {} MiB: {} for models, {} for large calls, requests of up to {}",
+               plan_.memory / kMebibyte, plan_.models / kMebibyte, plan_.bulk.work / kMebibyte,
+               plan_.message_bytes / kMebibyte);
   CURVEGP_ASSIGN_OR_RETURN(const Address grpc_address, PermittedAddress(options_.listen, options_));
   std::optional<Address> http_address;
   if (!options_.http_listen.empty()) {
@@ -64,10 +84,11 @@ absl::Status Server::Open() {
   }
   CURVEGP_RETURN_IF_ERROR(certificates_.Refresh());
   CURVEGP_RETURN_IF_ERROR(tokens_.Refresh());
+  CURVEGP_RETURN_IF_ERROR(audit_log_.Check());
   CURVEGP_RETURN_IF_ERROR(Within("--models", repository_.Refresh()));
   if (!ready()) spdlog::warn("not ready until {} has a model", options_.repository.folder.string());
 
-  const Backend backend = {options_, certificates_, tokens_, dispatcher_};
+  const Backend backend = {options_, plan_, certificates_, tokens_, dispatcher_, metrics_};
   if (http_address) {
     const auto route = [this](HttpRequest& request) {
       return Route(request, dispatcher_, [this] { return RenderMetrics(); });
@@ -114,16 +135,16 @@ std::string Server::RenderMetrics() const {
        ready() ? 1.0 : 0.0},
       queue("quick", scheduler_.quick()),
       queue("bulk", scheduler_.bulk()),
+      {"curvegp_memory_limit_bytes", "The memory that the server plans for.",
+       static_cast<double>(plan_.memory)},
   };
+  std::vector<prometheus::MetricFamily> of_models;
   for (const ModelHandle& served : repository_.All()) {
-    readings.push_back({"curvegp_model_bytes",
-                        "The memory of each loaded version.",
-                        static_cast<double>(served->bytes),
-                        {{"model", served->file.name},
-                         {"version", served->file.version},
-                         {"fingerprint", served->fingerprint}}});
+    readings.push_back({"curvegp_model_bytes", "The memory of each loaded version.",
+                        static_cast<double>(served->bytes), served->labels()});
+    std::ranges::move(served->drift->Collect(), std::back_inserter(of_models));
   }
-  return metrics_.Render(readings);
+  return metrics_.Render(readings, std::move(of_models));
 }
 
 }  // namespace curvegp::server

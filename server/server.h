@@ -33,17 +33,20 @@ class Server {
   explicit Server(const ServerOptions& options);
 
   absl::Status Open();
+  absl::StatusOr<StoredModel> Load(const std::filesystem::path& path);
   void WatchFiles();
   bool ready() const { return !draining_ && !repository_.empty(); }
   std::string RenderMetrics() const;
 
   const ServerOptions options_;
+  const Plan plan_ = Plan::For(options_);
   Certificates certificates_{options_.tls};
   Tokens tokens_{options_.token_file};
   Metrics metrics_;
-  Repository repository_{options_.repository, metrics_};
-  Scheduler scheduler_{options_};
-  Dispatcher dispatcher_{scheduler_, metrics_};
+  Repository repository_;
+  Scheduler scheduler_{options_, plan_};
+  AuditLog audit_log_{options_.audit_log};
+  Dispatcher dispatcher_{scheduler_, metrics_, audit_log_};
   std::atomic<bool> draining_ = false;
 
   std::unique_ptr<HttpServer> http_;

@@ -46,14 +46,18 @@ class Stub:
         pool = message_type("curvegp.v1.PredictRequest").DESCRIPTOR.file.pool
         self.service = pool.FindServiceByName(service)
 
-    def __getattr__(self, name: str) -> Any:
-        method = self.service.methods_by_name[name]
-        request_type = message_type(method.input_type.full_name)
+    def serialize(self, name: str, request: Any) -> Any:
+        if isinstance(request, dict):
+            request = message_type(self.service.methods_by_name[name].input_type.full_name)(
+                **request
+            )
+        return request if isinstance(request, bytes) else request.SerializeToString()
 
-        def serialize(request: Any) -> Any:
-            request = request_type(**request) if isinstance(request, dict) else request
-            return request if isinstance(request, bytes) else request.SerializeToString()
-
+    def raw(self, name: str, *codecs: Any) -> Any:
+        """A method that takes and gives bytes."""
         kind = self.channel.stream_stream if name.endswith("Stream") else self.channel.unary_unary
-        parse = message_type(method.output_type.full_name).FromString
-        return kind(f"/{self.service.full_name}/{name}", serialize, parse)
+        return kind(f"/{self.service.full_name}/{name}", *codecs)
+
+    def __getattr__(self, name: str) -> Any:
+        parse = message_type(self.service.methods_by_name[name].output_type.full_name).FromString
+        return self.raw(name, functools.partial(self.serialize, name), parse)

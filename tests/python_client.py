@@ -9,8 +9,8 @@ from typing import Any
 from tests import programs
 
 
-def install(folder: Path) -> Any:
-    """Installs the package below `folder`, and imports it."""
+def build(folder: Path) -> Path:
+    """Installs the package below `folder`, and gives the place to import it from."""
     # pip builds in place, so it gets a copy.
     source, site = folder / "source", folder / "site"
     for part in ("client/python", "proto"):
@@ -19,5 +19,10 @@ def install(folder: Path) -> Any:
     offline = ["--no-index", "--no-deps", "--no-build-isolation"]
     pip = [sys.executable, "-m", "pip", "install", *offline, "--target", site]
     programs.run(*pip, source / "client/python")
-    sys.path.insert(0, str(site))
+    return site
+
+
+def install(folder: Path) -> Any:
+    """Also imports it."""
+    sys.path.insert(0, str(build(folder)))
     return importlib.import_module("curvegp")

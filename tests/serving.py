@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shutil
+import socket
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ from tests import programs
 
 # The full-size runs whose figures are in docs/serving.md.
 SOAK = "CURVEGP_SOAK" in os.environ
+
+ANSWERED = 'curvegp_calls_total{code="OK",method="Predict"}'
 
 
 @dataclass(frozen=True)
@@ -61,12 +64,19 @@ class Reply:
         return json.loads(self.body)
 
 
-def fetch(address: str, path: str, body: Any = None, headers: Any = None, tls: Any = None) -> Reply:
+def fetch(
+    address: str,
+    path: str,
+    body: Any = None,
+    headers: Any = None,
+    tls: Any = None,
+    timeout: float = 60,
+) -> Reply:
     """A GET or, with a body, a POST. A dict is sent as JSON."""
     connection = (
-        http.client.HTTPSConnection(address, context=tls, timeout=60)
+        http.client.HTTPSConnection(address, context=tls, timeout=timeout)
         if tls
-        else http.client.HTTPConnection(address, timeout=60)
+        else http.client.HTTPConnection(address, timeout=timeout)
     )
     try:
         payload = json.dumps(body) if isinstance(body, dict) else body
@@ -75,6 +85,11 @@ def fetch(address: str, path: str, body: Any = None, headers: Any = None, tls: A
         return Reply(response.status, response.headers, response.read())
     finally:
         connection.close()
+
+
+def connect(address: str) -> socket.socket:
+    host, port = address.split(":")
+    return socket.create_connection((host, int(port)), timeout=30)
 
 
 def http_address(server: programs.Server) -> str:

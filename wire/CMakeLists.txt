@@ -11,6 +11,7 @@ curvegp_library(wire
     kriging.cc
     parse.cc
     predict.cc
+    predict_demand.cc
     process.cc
     samples.cc
     suggest.cc

@@ -12,7 +12,9 @@ absl::StatusOr<ArcLengthQuery> ToQuery(const v1::ArcLengthRequest& request) {
     return InvalidArgument("there is no method number {}", static_cast<int>(request.method()));
   }
   const bool nakagami = request.method() == v1::ARC_LENGTH_METHOD_NAKAGAMI;
+  CURVEGP_ASSIGN_OR_RETURN(const TimeModel model, FromMessage(request.model()));
   ArcLengthQuery query{
+      .model = model,
       .path = request.path(),
       .from = If(request.has_start(), request.start()),
       .to = If(request.has_end(), request.end()),
@@ -24,7 +26,6 @@ absl::StatusOr<ArcLengthQuery> ToQuery(const v1::ArcLengthRequest& request) {
       .density_speeds = ToList(request.density_speeds()),
       .density_time = If(request.has_density_time(), request.density_time()),
       .energy = request.energy()};
-  CURVEGP_ASSIGN_OR_RETURN(query.model, FromMessage(request.model()));
   CURVEGP_ASSIGN_OR_RETURN(query.observations, FromMessages(request.observations()));
   return query;
 }
@@ -59,6 +60,16 @@ void AddLists(const curvegp::ArcLength& result, v1::ArcLengthResponse& response)
 }
 
 }  // namespace
+
+// The quadrature follows the fit, and keeps its factor. It has up to 8,000 panels for each observed
+// value, and is refused beyond 1 GiB.
+size_t ArcLengthMemory(const v1::ArcLengthRequest& request) {
+  const size_t count = std::min<size_t>(request.observations_size(), kMaxObservations);
+  const size_t outputs = count > 0 ? request.observations(0).values_size() : 0;
+  const size_t panels = std::min((count * outputs) << 19, size_t{1} << 30);
+  return (size_t{64} << 20) +
+         std::max(FittingMemory(count), panels + sizeof(double) * count * count);
+}
 
 absl::Status ArcLength(const v1::ArcLengthRequest& request, v1::ArcLengthResponse& response,
                        const std::function<bool()>& abandoned) {

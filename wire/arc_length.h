@@ -8,6 +8,9 @@
 
 namespace curvegp::wire {
 
+// The most bytes that answering takes.
+size_t ArcLengthMemory(const v1::ArcLengthRequest& request);
+
 absl::Status ArcLength(const v1::ArcLengthRequest& request, v1::ArcLengthResponse& response,
                        const std::function<bool()>& abandoned = {});
 

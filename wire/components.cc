@@ -4,6 +4,8 @@
 #include "curvegp/core/coupled/derivative_components.h"
 #include "curvegp/core/status.h"
 #include "curvegp/wire/doubles.h"
+#include "curvegp/wire/limits.h"
+#include "curvegp/wire/process.h"
 #include "curvegp/wire/samples.h"
 
 namespace curvegp::wire {
@@ -29,19 +31,28 @@ absl::StatusOr<curvegp::Components> Find(std::span<const Sample> samples,
   ComponentsOptions options{.curves = {request.curves().begin(), request.curves().end()},
                             .count = request.count(),
                             .most_cells = MostCells(request)};
-  if (request.derivative() == 0) return FindComponents(samples, options);
+  if (request.derivative() == 0) return FindComponents(samples, options, cancelled);
   options.count = CurveDistribution::kMostComponents;
-  CURVEGP_ASSIGN_OR_RETURN(const curvegp::Components all, FindComponents(samples, options));
+  CURVEGP_ASSIGN_OR_RETURN(const curvegp::Components all,
+                           FindComponents(samples, options, cancelled));
   return DifferentiateComponents(all, request.derivative(), request.count(), cancelled);
 }
 
 }  // namespace
 
-// Fitting holds a few copies of the completed curves, and kriging a derivative some square
-// matrices.
+// Fitting holds a few copies of the samples and of their completed curves. For a derivative, each
+// thread then kriges a function at up to 2,000 positions.
 size_t ComponentsMemory(const v1::ComponentsRequest& request) {
-  constexpr size_t kKriging = size_t{640} << 20;
-  return 4 * sizeof(double) * MostCells(request) + (request.derivative() == 0 ? 0 : kKriging);
+  const size_t positions = MostPositions(request.samples());
+  const size_t cells = std::min<size_t>(positions * request.samples_size(), MostCells(request));
+  const size_t kriging =
+      request.derivative() == 0
+          ? 0
+          : kMostThreadsOfAFit * FittingMemory(std::min<size_t>(positions, 2000));
+  const size_t scores = 1024 * static_cast<size_t>(request.samples_size());
+  return (size_t{32} << 20) + 2 * request.ByteSizeLong() + scores +
+         1024 * std::min<size_t>(positions, kMaxModelPoints) +
+         std::max(4 * sizeof(double) * cells, kriging);
 }
 
 absl::Status Components(const v1::ComponentsRequest& request, v1::ComponentsResponse& response,

@@ -8,7 +8,7 @@
 
 namespace curvegp::wire {
 
-// Roughly the bytes that answering takes.
+// The most bytes that answering takes.
 size_t ComponentsMemory(const v1::ComponentsRequest& request);
 
 absl::Status Components(const v1::ComponentsRequest& request, v1::ComponentsResponse& response,

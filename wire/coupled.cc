@@ -124,13 +124,10 @@ absl::Status ValidateSites(const v1::ValidateSitesRequest& request,
 // Some forty tables of cells, a dozen square matrices over the sites, and the filter's steps. Grids
 // that differ can make a table far larger than the values that were sent.
 size_t WorkingMemory(const v1::SiteNetwork& network) {
-  Index values = 0;
-  for (const v1::Sample& site : network.sites()) {
-    for (const v1::Curve& curve : site.curves()) values += curve.values_size();
-  }
   const Index sites = std::min<Index>(network.sites_size(), kMaxSites);
-  const Index times = std::min(2 * values, kMaxSiteTimes);
-  return sizeof(double) * (40 * std::min(sites * times, kMaxSiteCells) + 12 * sites * sites +
+  const Index times = std::min<Index>(2 * MostPositions(network.sites()), kMaxSiteTimes);
+  return (size_t{32} << 20) +
+         sizeof(double) * (40 * std::min(sites * times, kMaxSiteCells) + 12 * sites * sites +
                            8 * kMaxPatterns * kMaxPatterns * times);
 }
 

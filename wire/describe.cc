@@ -86,8 +86,9 @@ void Describe(const Model& model, v1::GetModelResponse& response) {
 }
 
 absl::Status Explain(const Model& model, const v1::ExplainRequest& request,
-                     v1::ExplainResponse& response) {
-  CURVEGP_ASSIGN_OR_RETURN(const Explanation explanation, model.Explain(request.target()));
+                     v1::ExplainResponse& response, const Cancelled& abandoned) {
+  CURVEGP_ASSIGN_OR_RETURN(const Explanation explanation,
+                           model.Explain(request.target(), abandoned));
   response.set_target(explanation.target);
   for (const Profile& profile : explanation.sensitivities) {
     Write(profile, *response.add_sensitivities());

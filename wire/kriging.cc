@@ -18,10 +18,19 @@ void AddValues(std::span<const KrigedValue> values,
 
 }  // namespace
 
+size_t KrigingMemory(const v1::KrigeRequest& request) {
+  const size_t count = std::min<size_t>(request.observations_size(), kMaxObservations);
+  const size_t outputs =
+      count > 0 ? std::min<size_t>(request.observations(0).values_size(), kMaxOutputs) : 1;
+  return (size_t{32} << 20) + FittingMemory(count) +
+         128 * outputs * std::min<size_t>(request.at_size(), kMaxKrigingTimes);
+}
+
 absl::Status Krige(const v1::KrigeRequest& request, v1::KrigeResponse& response,
                    const std::function<bool()>& abandoned) {
-  KrigingQuery query{.derivative = request.derivative(), .times = ToList(request.at())};
-  CURVEGP_ASSIGN_OR_RETURN(query.model, FromMessage(request.model()));
+  CURVEGP_ASSIGN_OR_RETURN(const TimeModel model, FromMessage(request.model()));
+  KrigingQuery query{
+      .model = model, .derivative = request.derivative(), .times = ToList(request.at())};
   CURVEGP_ASSIGN_OR_RETURN(query.observations, FromMessages(request.observations()));
   for (const v1::TimeInterval& interval : request.integrals()) {
     query.integrals.push_back({interval.start(), interval.end()});

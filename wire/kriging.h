@@ -8,6 +8,9 @@
 
 namespace curvegp::wire {
 
+// The most bytes that answering takes.
+size_t KrigingMemory(const v1::KrigeRequest& request);
+
 absl::Status Krige(const v1::KrigeRequest& request, v1::KrigeResponse& response,
                    const std::function<bool()>& abandoned = {});
 

@@ -18,5 +18,7 @@ using curvegp::kMaxInputs;
 inline constexpr size_t kMaxFields = 4'000'000;
 inline constexpr size_t kMaxTensorElements = 16'000'000;
 inline constexpr size_t kMaxJsonDepth = 16;
+// Each thread of a served fit has matrices of its own.
+inline constexpr int kMostThreadsOfAFit = 4;
 
 }  // namespace curvegp::wire

@@ -1,40 +1,19 @@
 #include "curvegp/wire/predict.h"
 
-#include <algorithm>
 #include <vector>
 
 #include "curvegp/core/cancelled.h"
 #include "curvegp/core/status.h"
 #include "curvegp/wire/doubles.h"
 #include "curvegp/wire/limits.h"
+#include "curvegp/wire/predict_demand.h"
 #include "curvegp/wire/samples.h"
 
 namespace curvegp::wire {
 namespace {
 
-// What handling a sample and resampling or answering a point cost, counted as multiplications.
-constexpr size_t kSampleCost = 10'000;
-constexpr size_t kPointCost = 50;
-
-// A batch is predicted in slices, so that it can be abandoned and is never copied whole.
-constexpr size_t kSliceCost = 50'000'000;
-
-size_t SampleCost(const Model& model, const v1::Sample& sample) {
-  size_t points = 0;
-  for (const v1::Curve& curve : sample.curves()) points += curve.values_size();
-  return PredictCost(model, 1, points);
-}
-
-// Of the curves and the class probabilities that it predicts for one sample.
-size_t AnsweredPoints(const Model& model) {
-  size_t points = 0;
-  for (const TargetInfo& target : model.info().targets)
-    points += target.grid.size() + target.classes.size();
-  return points;
-}
-
 absl::Status CheckAnswerSize(const Model& model, size_t samples) {
-  const size_t points = AnsweredPoints(model);
+  const size_t points = AnsweredPoints(model.info());
   if (samples * points <= kMaxAnsweredPoints) return absl::OkStatus();
   return Error(absl::StatusCode::kOutOfRange,
                "each answer has {} points, so a call takes up to {} samples, not {}. Split it.",
@@ -93,17 +72,18 @@ void WritePrediction(const Prediction& prediction, const ModelInfo& info, v1::Pr
   novelty.set_outlier(prediction.novelty.outlier);
   novelty.set_t2(prediction.novelty.t2);
   novelty.set_q(prediction.novelty.q);
+  novelty.set_score(prediction.novelty.score);
   if (!prediction.novelty.reason.empty()) novelty.set_reason(prediction.novelty.reason);
 }
 
 // Answers the next samples that `response` lacks.
 absl::Status PredictSlice(const Model& model, const v1::PredictRequest& request,
-                          SampleReader& reader, v1::PredictResponse& response) {
+                          SampleReader& reader, SampleWork& work, v1::PredictResponse& response) {
   std::vector<Sample> samples;
   std::vector<v1::SampleResult*> results;
   for (size_t cost = 0; cost < kSliceCost && response.results_size() < request.samples_size();) {
     const v1::Sample& message = request.samples(response.results_size());
-    cost += SampleCost(model, message);
+    if (request.samples_size() > 1) cost += work.Of(message);
     v1::SampleResult* result = response.add_results();
     if (!message.id().empty()) result->set_id(message.id());
     if (absl::StatusOr<Sample> sample = reader.Read(message); sample.ok()) {
@@ -113,8 +93,7 @@ absl::Status PredictSlice(const Model& model, const v1::PredictRequest& request,
       Write(sample.status(), *result->mutable_error());
     }
   }
-  const double level = request.level() == 0 ? kDefaultLevel : request.level();
-  CURVEGP_ASSIGN_OR_RETURN(const auto answers, model.Predict(samples, level));
+  CURVEGP_ASSIGN_OR_RETURN(const auto answers, model.Predict(samples, LevelOf(request)));
   for (size_t i = 0; i < answers.size(); ++i) {
     if (answers[i].ok()) {
       WritePrediction(*answers[i], model.info(), *results[i]->mutable_prediction());
@@ -133,25 +112,14 @@ absl::Status CheckBatchSize(size_t samples) {
                          kMaxSamples);
 }
 
-size_t PredictCost(const Model& model, size_t samples, size_t points) {
-  return samples * (kSampleCost + model.PredictionCost(points / std::max<size_t>(samples, 1))) +
-         (points + samples * AnsweredPoints(model)) * kPointCost;
-}
-
-size_t PredictCost(const Model& model, const v1::PredictRequest& request) {
-  if (!CheckBatchSize(request.samples_size()).ok()) return 0;
-  size_t cost = 0;
-  for (const v1::Sample& sample : request.samples()) cost += SampleCost(model, sample);
-  return cost;
-}
-
 absl::Status Predict(const Model& model, const v1::PredictRequest& request,
                      v1::PredictResponse& response, const Abandoned& abandoned) {
   CURVEGP_RETURN_IF_ERROR(CheckBatchSize(request.samples_size()));
   CURVEGP_RETURN_IF_ERROR(CheckAnswerSize(model, request.samples_size()));
   SampleReader reader;
+  SampleWork work(model);
   while (true) {
-    CURVEGP_RETURN_IF_ERROR(PredictSlice(model, request, reader, response));
+    CURVEGP_RETURN_IF_ERROR(PredictSlice(model, request, reader, work, response));
     if (response.results_size() == request.samples_size()) return absl::OkStatus();
     CURVEGP_RETURN_IF_ERROR(CheckCancelled(abandoned));
   }

@@ -14,9 +14,9 @@ using Abandoned = std::function<bool()>;
 
 absl::Status CheckBatchSize(size_t samples);
 
-// Roughly the multiplications that Predict will take. `points` counts those of all the samples.
-size_t PredictCost(const Model& model, size_t samples, size_t points);
-size_t PredictCost(const Model& model, const v1::PredictRequest& request);
+inline double LevelOf(const v1::PredictRequest& request) {
+  return request.level() == 0 ? kDefaultLevel : request.level();
+}
 
 // Adds one result per sample to `response`; naming the model there is left to the caller.
 // OutOfRange if the predicted curves would be too large.

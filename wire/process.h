@@ -25,4 +25,7 @@ inline std::vector<double> ToList(const google::protobuf::RepeatedField<double>&
   return {values.begin(), values.end()};
 }
 
+// A fit holds a few square matrices.
+inline size_t FittingMemory(size_t observations) { return 40 * observations * observations; }
+
 }  // namespace curvegp::wire

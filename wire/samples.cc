@@ -22,6 +22,28 @@ bool SameBits(std::span<const double> a, const Doubles& b) {
 
 }  // namespace
 
+size_t MeasuredPoints(const v1::Sample& sample) {
+  size_t points = 0;
+  for (const v1::Curve& curve : sample.curves()) points += curve.values_size();
+  return points;
+}
+
+bool OnSameGrids(const v1::Sample& a, const v1::Sample& b) {
+  return std::ranges::equal(a.curves(), b.curves(), [](const v1::Curve& x, const v1::Curve& y) {
+    return x.values_size() == y.values_size() && x.name() == y.name() &&
+           x.axis_unit() == y.axis_unit() &&
+           SameBits({x.grid().data(), static_cast<size_t>(x.grid_size())}, y.grid());
+  });
+}
+
+size_t MostPositions(const google::protobuf::RepeatedPtrField<v1::Sample>& samples) {
+  size_t positions = 0;
+  for (int i = 0; i < samples.size(); ++i) {
+    if (i == 0 || !OnSameGrids(samples[i - 1], samples[i])) positions += MeasuredPoints(samples[i]);
+  }
+  return positions;
+}
+
 absl::StatusOr<Sample> SampleReader::Read(const v1::Sample& message) {
   if (message.curves_size() + message.covariates().size() > kMaxInputs) {
     return InvalidArgument("a sample may have at most {} curves and covariates", kMaxInputs);

@@ -9,6 +9,14 @@
 
 namespace curvegp::wire {
 
+// Of all its curves.
+size_t MeasuredPoints(const v1::Sample& sample);
+
+bool OnSameGrids(const v1::Sample& a, const v1::Sample& b);
+
+// No fewer than the distinct positions of all their curves.
+size_t MostPositions(const google::protobuf::RepeatedPtrField<v1::Sample>& samples);
+
 // Reads the samples of one batch. Those that repeat a grid share it, as a table's rows do.
 class SampleReader {
  public:

@@ -6,6 +6,7 @@ add_subdirectory(report)
 curvegp_program(curvegp
   SOURCES
     arc_length.cc
+    blas_threads.cc
     check.cc
     components.cc
     convert.cc
@@ -33,5 +34,5 @@ curvegp_program(curvegp
     train.cc
     training_data.cc
     training_flags.cc
-  PRIVATE curvegp::client curvegp::core curvegp::report curvegp::wire absl::strings CLI11::CLI11
-          nlohmann_json::nlohmann_json TBB::tbb)
+  PRIVATE curvegp::client curvegp::compat curvegp::core curvegp::report curvegp::wire absl::strings
+          CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb)

@@ -9,6 +9,7 @@
 #include "curvegp/client/cli/observed_curves.h"
 #include "curvegp/client/cli/printable.h"
 #include "curvegp/client/cli/process_flags.h"
+#include "curvegp/compat/grpc.h"
 #include "curvegp/core/status.h"
 #include "google/protobuf/util/json_util.h"
 #include "nlohmann/json.hpp"
@@ -30,7 +31,7 @@ struct ArcLengthFlags {
 
 absl::StatusOr<Json> ToJson(const Response& response) {
   google::protobuf::util::JsonPrintOptions options;
-  options.always_print_primitive_fields = true;
+  compat::PrintDefaults(options);
   options.preserve_proto_field_names = true;
   std::string text;
   const auto status = google::protobuf::util::MessageToJsonString(response, &text, options);

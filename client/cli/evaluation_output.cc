@@ -3,6 +3,7 @@
 #include "curvegp/client/cli/printable.h"
 #include "curvegp/core/formats/csv_writer.h"
 #include "curvegp/core/status.h"
+#include "fmt/ranges.h"
 #include "nlohmann/json.hpp"
 
 namespace curvegp::cli {

@@ -5,6 +5,7 @@
 #include "curvegp/core/curves/axis.h"
 #include "curvegp/core/status.h"
 #include "curvegp/core/store/model_file.h"
+#include "fmt/ranges.h"
 #include "nlohmann/json.hpp"
 
 namespace curvegp::cli {

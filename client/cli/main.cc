@@ -7,6 +7,7 @@
 
 #include "curvegp/client/cli/command.h"
 #include "curvegp/client/cli/printable.h"
+#include "curvegp/compat/grpc.h"
 #include "curvegp/core/gp/blas.h"
 #include "curvegp/core/status.h"
 #include "curvegp/core/threads.h"
@@ -26,7 +27,13 @@ void KeepFreedMemory() {
   mallopt(M_TRIM_THRESHOLD, 256 << 20);
 }
 
+// The error of a failed call says all that gRPC would print about each of its attempts.
+void PrintIfFatal(std::string_view text, bool fatal) {
+  if (fatal) std::fprintf(stderr, "curvegp: %s\n", Printable(text).c_str());
+}
+
 absl::Status RunChosen(const std::vector<Command>& commands, int threads) {
+  compat::CaptureLogs(PrintIfFatal);
   KeepFreedMemory();
   CURVEGP_RETURN_IF_ERROR(PrepareBlas());
   // This bounds every parallel loop in the process, also those that other threads start.

@@ -27,7 +27,7 @@ struct PredictFlags {
 Pipeline::Write Answer(const Predictor& predictor, const PredictFlags& flags,
                        std::span<const Record> records, PredictionTable& table) {
   const auto arena = std::make_shared<google::protobuf::Arena>();
-  auto& request = *google::protobuf::Arena::CreateMessage<v1::PredictRequest>(arena.get());
+  auto& request = *v1::PredictRequest::default_instance().New(arena.get());
   request.set_model(flags.model);
   request.set_version(flags.version);
   request.set_level(flags.level);
@@ -84,7 +84,9 @@ Command AddPredict(CLI::App& app) {
       ->check(CheckLevel)
       ->capture_default_str();
   CLI::Option* server = AddServerFlags(*command, flags->server);
-  command->add_option("--model-version", flags->version, "Pin a version; the highest by default")
+  command
+      ->add_option("--model-version", flags->version,
+                   "Pin a version or a fingerprint; the highest version by default")
       ->needs(server)
       ->group(server->get_group());
   command->footer(

@@ -17,7 +17,7 @@ absl::StatusOr<Predictor> LocalPredictor(const std::string& path) {
   wire::Describe(stored.model, predictor.description);
   predictor.predict = [stored](const v1::PredictRequest& request,
                                Arena& arena) -> Predictor::Response {
-    auto& response = *Arena::CreateMessage<v1::PredictResponse>(&arena);
+    auto& response = *v1::PredictResponse::default_instance().New(&arena);
     response.mutable_model()->set_fingerprint(stored.fingerprint);
     CURVEGP_RETURN_IF_ERROR(wire::Predict(stored.model, request, response));
     return &response;

@@ -7,6 +7,7 @@
 #include "curvegp/core/formats/csv_writer.h"
 #include "curvegp/core/status.h"
 #include "curvegp/wire/samples.h"
+#include "fmt/ranges.h"
 
 namespace curvegp::cli {
 namespace {
@@ -83,7 +84,9 @@ Command AddSuggest(CLI::App& app) {
       ->check(CLI::Range(1, kMostSuggestions))
       ->capture_default_str();
   CLI::Option* server = AddServerFlags(*parser, flags->server);
-  parser->add_option("--model-version", flags->version, "Pin a version; the highest by default")
+  parser
+      ->add_option("--model-version", flags->version,
+                   "Pin a version or a fingerprint; the highest version by default")
       ->needs(server)
       ->group(server->get_group());
   parser->footer(

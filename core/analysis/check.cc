@@ -49,7 +49,8 @@ absl::StatusOr<std::vector<Novelty>> Compare(std::span<const Sample* const> samp
   std::vector<std::string> ignored;
   const RowList tame = TameRows(set, ignored);
   if (RestrictGroups(set.groups, tame).size() < 2) return InvalidArgument("they are all alike");
-  return JudgeRows(NoveltyDetector::Fit(set, tame), set);
+  RowScores unused;
+  return JudgeRows(NoveltyDetector::Fit(set, tame, unused), set);
 }
 
 }  // namespace

@@ -49,7 +49,8 @@ Matrix ScoresOf(const Layout& layout, const CurveTable& table, Index count) {
 }  // namespace
 
 absl::StatusOr<Components> FindComponents(std::span<const Sample> samples,
-                                          const ComponentsOptions& options) {
+                                          const ComponentsOptions& options,
+                                          const Cancelled& cancelled) {
   if (options.count < 0 || options.count > CurveDistribution::kMostComponents) {
     return InvalidArgument("the number of components is {}, but must be from 1 to {}",
                            options.count, CurveDistribution::kMostComponents);
@@ -70,7 +71,8 @@ absl::StatusOr<Components> FindComponents(std::span<const Sample> samples,
         samples.size(), layout.points());
   }
   const Index most = std::max(kFittedCurves, kMostWork / layout.points() / layout.points());
-  CURVEGP_ASSIGN_OR_RETURN(const CurveTable table, ReadCurves(layout, pointers, {}, most));
+  CURVEGP_ASSIGN_OR_RETURN(const CurveTable table,
+                           ReadCurves(layout, pointers, {}, most, cancelled));
   if (SpreadOfRows(table.inputs).stddev.isZero(0))
     return InvalidArgument("the curves are all the same");
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "curvegp/core/cancelled.h"
 #include "curvegp/core/curves/components.h"
 #include "curvegp/core/curves/distribution.h"
 
@@ -24,7 +25,8 @@ struct ComponentsOptions {
 inline constexpr size_t kFewestSamplesForComponents = 3;
 
 absl::StatusOr<Components> FindComponents(std::span<const Sample> samples,
-                                          const ComponentsOptions& options = {});
+                                          const ComponentsOptions& options = {},
+                                          const Cancelled& cancelled = {});
 
 // The components of a distribution that is already fitted, with `scores` left empty. Returns at
 // most `count`, or for 0 enough to explain 99% of what all of them explain.

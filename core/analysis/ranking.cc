@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "curvegp/core/status.h"
 #include "curvegp/core/symmetric_eigen.h"
 
 namespace curvegp {
@@ -70,10 +71,9 @@ std::vector<Measurement> CandidateMeasurements(const Layout& layout, const Readi
   return candidates;
 }
 
-std::vector<Measurement> RankByVarianceReduction(const CurveDistribution& distribution,
-                                                 std::vector<Measurement> candidates,
-                                                 std::vector<Linearization> linearizations,
-                                                 Index count) {
+absl::StatusOr<std::vector<Measurement>> RankByVarianceReduction(
+    const CurveDistribution& distribution, std::vector<Measurement> candidates,
+    std::vector<Linearization> linearizations, Index count, const Cancelled& cancelled) {
   const Matrix loadings =
       distribution.components * distribution.residual.cwiseInverse().asDiagonal();
   for (Linearization& linear : linearizations) linear.slopes = Compressed(linear.slopes);
@@ -81,6 +81,7 @@ std::vector<Measurement> RankByVarianceReduction(const CurveDistribution& distri
   while (std::ssize(ranked) < count && !candidates.empty()) {
     Vector gains = Vector::Zero(std::ssize(candidates));
     for (const Linearization& linear : linearizations) {
+      CURVEGP_RETURN_IF_ERROR(CheckCancelled(cancelled));
       AddGains(linear, loadings, candidates, gains);
     }
     const auto best =

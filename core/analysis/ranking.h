@@ -3,6 +3,8 @@
 
 #include <vector>
 
+#include "absl/status/statusor.h"
+#include "curvegp/core/cancelled.h"
 #include "curvegp/core/curves/distribution.h"
 
 namespace curvegp {
@@ -23,9 +25,8 @@ std::vector<Measurement> CandidateMeasurements(const Layout& layout, const Readi
 
 // Greedily picks up to `count` of `candidates`. Each removes the most variance, summed over
 // `linearizations`, given those picked before it.
-std::vector<Measurement> RankByVarianceReduction(const CurveDistribution& distribution,
-                                                 std::vector<Measurement> candidates,
-                                                 std::vector<Linearization> linearizations,
-                                                 Index count);
+absl::StatusOr<std::vector<Measurement>> RankByVarianceReduction(
+    const CurveDistribution& distribution, std::vector<Measurement> candidates,
+    std::vector<Linearization> linearizations, Index count, const Cancelled& cancelled = {});
 
 }  // namespace curvegp

@@ -60,12 +60,13 @@ class MeasurementSimulator {
                            : 0;
   }
 
-  std::vector<Linearization> Linearize() const {
+  absl::StatusOr<std::vector<Linearization>> Linearize(const Cancelled& cancelled) const {
     const CurveDistribution& distribution = parts_.distribution;
     const Index pairs = imputations_.cols() / 2;
     const Index count = distribution.variances.size();
     std::vector<Linearization> linear;
     for (Index j = 0; j < imputations_.cols(); ++j) {
+      CURVEGP_RETURN_IF_ERROR(CheckCancelled(cancelled));
       const Matrix& root = completion_.ClusterOf(j % pairs, pairs).root;
       Matrix moved = imputations_.col(j).replicate(1, count + 1);
       moved.topLeftCorner(parts_.layout.points(), count) +=
@@ -78,9 +79,11 @@ class MeasurementSimulator {
   }
 
   // The expected error once the points at `rows` have been measured too.
-  double ExpectedError(const std::vector<Index>& rows) const {
+  absl::StatusOr<double> ExpectedError(const std::vector<Index>& rows,
+                                       const Cancelled& cancelled) const {
     double loss = 0;
     for (Index j = 0; j < imputations_.cols(); ++j) {
+      CURVEGP_RETURN_IF_ERROR(CheckCancelled(cancelled));
       const Completion completion(parts_.distribution, parts_.layout, SimulateReadings(j, rows));
       const Vector covariates = Rows(imputations_, parts_.layout.covariate_rows()).col(j);
       loss += Loss(Means(WithCovariates(completion.Imputations(kInnerPairs, j), covariates)));
@@ -208,21 +211,25 @@ absl::StatusOr<Suggestions> Suggest(const Model& model, const SuggestionQuery& q
   CURVEGP_ASSIGN_OR_RETURN(const MeasuredInputs inputs, ReadMeasured(parts.layout, query.measured));
   const MeasurementSimulator simulator(parts, target, inputs.readings, inputs.covariates,
                                        AffordablePairs(model, query.count));
-  Suggestions found{.target = parts.info.targets[target].name,
-                    .current_error = simulator.ExpectedError({})};
+  Suggestions found{.target = parts.info.targets[target].name};
+  CURVEGP_ASSIGN_OR_RETURN(found.current_error, simulator.ExpectedError({}, cancelled));
   if (!std::isfinite(found.current_error)) return OverflowError();
   // More measurements never raise the expected error, though Monte Carlo noise may suggest so.
   found.complete_error = std::min(found.current_error, simulator.CompleteError());
   if (inputs.complete) return found;
 
+  CURVEGP_ASSIGN_OR_RETURN(std::vector<Linearization> linear, simulator.Linearize(cancelled));
+  CURVEGP_ASSIGN_OR_RETURN(
+      const std::vector<Measurement> ranked,
+      RankByVarianceReduction(parts.distribution,
+                              CandidateMeasurements(parts.layout, inputs.readings),
+                              std::move(linear), query.count, cancelled));
   std::vector<Index> rows;
   double error = found.current_error;
-  for (const Measurement& next : RankByVarianceReduction(
-           parts.distribution, CandidateMeasurements(parts.layout, inputs.readings),
-           simulator.Linearize(), query.count)) {
-    CURVEGP_RETURN_IF_ERROR(CheckCancelled(cancelled));
+  for (const Measurement& next : ranked) {
     rows.insert(rows.end(), next.begin(), next.end());
-    error = std::clamp(simulator.ExpectedError(rows), found.complete_error, error);
+    CURVEGP_ASSIGN_OR_RETURN(const double expected, simulator.ExpectedError(rows, cancelled));
+    error = std::clamp(expected, found.complete_error, error);
     found.steps.push_back(Describe(parts.layout, next, error));
   }
   return found;

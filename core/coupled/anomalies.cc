@@ -66,10 +66,11 @@ Indices Anomalies::ColumnsOf(const Indices& some) const {
 
 absl::StatusOr<Anomalies> FindAnomalies(const Series& series, const Cancelled& cancelled) {
   Anomalies anomalies{.sites = series.RecordedSites(), .times = FirstIndices(series.times.size())};
-  const Matrix recorded = series.values(Eigen::all, anomalies.sites);
+  const Matrix recorded = series.values(Eigen::indexing::all, anomalies.sites);
   std::erase_if(anomalies.times, [&](Index t) { return recorded.row(t).array().isNaN().all(); });
-  CURVEGP_ASSIGN_OR_RETURN(anomalies.values,
-                           ImputeByIterativePca(recorded(anomalies.times, Eigen::all), cancelled));
+  CURVEGP_ASSIGN_OR_RETURN(
+      anomalies.values,
+      ImputeByIterativePca(recorded(anomalies.times, Eigen::indexing::all), cancelled));
   anomalies.means = anomalies.values.colwise().mean();
   anomalies.values.rowwise() -= anomalies.means.transpose();
   return anomalies;

@@ -23,7 +23,7 @@ Matrix Loadings(const Anomalies& anomalies, const Indices& paired, const Matrix&
                 const Matrix& coefficients) {
   Matrix loadings =
       anomalies.values.transpose() * coefficients / static_cast<double>(coefficients.rows() - 1);
-  loadings(paired, Eigen::all) = weights;
+  loadings(paired, Eigen::indexing::all) = weights;
   return loadings;
 }
 
@@ -53,7 +53,7 @@ Dynamics FitDynamics(const Expansion& expansion, int process, const Matrix& cent
   const Indices paired = anomalies.ColumnsOf(patterns.sites);
   const Index count = patterns.ratios.size();
   const Vector stddevs = process == 0 ? Vector::Ones(count) : Vector(patterns.ratios.cwiseSqrt());
-  const Matrix coefficients = anomalies.values(Eigen::all, paired) * patterns.dual_basis *
+  const Matrix coefficients = anomalies.values(Eigen::indexing::all, paired) * patterns.dual_basis *
                               stddevs.cwiseInverse().asDiagonal();
 
   DynamicModel model{
@@ -73,7 +73,7 @@ Dynamics FitDynamics(const Expansion& expansion, int process, const Matrix& cent
   Vector leverages = Vector::Zero(centred.cols());
   leverages(paired) = patterns.weights.cwiseProduct(patterns.dual_basis).rowwise().sum();
   const Matrix residuals =
-      centred(anomalies.times, Eigen::all) - coefficients * model.loadings.transpose();
+      centred(anomalies.times, Eigen::indexing::all) - coefficients * model.loadings.transpose();
   model.noise_variances = SiteNoiseVariances(residuals, leverages, count)
                               .cwiseMax(kLeastNoise * anomalies.values.array().square().mean());
   if (horizon == 0) return {model};
@@ -114,7 +114,7 @@ absl::StatusOr<CurveBands> SmoothSeries(const Series& series, const Expansion& e
   const Anomalies& anomalies = expansion.anomalies[process];
   const Index times = series.times.size();
   Matrix centred = Matrix::Constant(times + horizon, anomalies.means.size(), kMissing);
-  centred.topRows(times) = series.values(Eigen::all, anomalies.sites);
+  centred.topRows(times) = series.values(Eigen::indexing::all, anomalies.sites);
   centred.rowwise() -= anomalies.means.transpose();
   const auto [model, trend] = FitDynamics(expansion, process, centred, horizon);
   if (horizon > 0) centred -= trend.mean;
@@ -148,9 +148,9 @@ absl::StatusOr<std::array<CurveBands, 2>> SmoothNetwork(const Network& network, 
 
 void FillGaps(const CurveBands& smoothed, Series& series) {
   const Indices recorded = series.RecordedSites();
-  const Matrix values = series.values(Eigen::all, recorded);
+  const Matrix values = series.values(Eigen::indexing::all, recorded);
   series.values.setConstant(kMissing);
-  series.values(Eigen::all, recorded) =
+  series.values(Eigen::indexing::all, recorded) =
       values.array().isNaN().select(smoothed.mean.topRows(values.rows()), values);
 }
 

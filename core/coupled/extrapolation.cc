@@ -55,8 +55,8 @@ std::vector<std::string> ExtrapolationReasons(const Network& network, int proces
                                               const Indices& sites, const Matrix& predicted) {
   if (sites.empty()) return {};
   const Indices known = network.series[process].RecordedSites();
-  const Cloud places(network.locations(Eigen::all, known));
-  const Cloud curves(network.series[process].values(Eigen::all, known));
+  const Cloud places(network.locations(Eigen::indexing::all, known));
+  const Cloud curves(network.series[process].values(Eigen::indexing::all, known));
   std::vector<std::string> reasons;
   for (Index j = 0; j < std::ssize(sites); ++j) {
     std::string& reason = reasons.emplace_back(CovariateReason(network, known, sites[j]));

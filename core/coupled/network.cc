@@ -9,6 +9,7 @@
 #include "curvegp/core/coupled/series_reader.h"
 #include "curvegp/core/curves/layout.h"
 #include "curvegp/core/status.h"
+#include "fmt/ranges.h"
 
 namespace curvegp {
 namespace {

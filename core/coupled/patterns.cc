@@ -34,7 +34,7 @@ void SortAndOrient(Patterns& patterns) {
     return weights.maxCoeff() < -weights.minCoeff() ? -1.0 : 1.0;
   });
   for (Matrix* columns : {&patterns.weights, &patterns.dual_basis}) {
-    *columns = Matrix((*columns)(Eigen::all, order)) * signs.asDiagonal();
+    *columns = Matrix((*columns)(Eigen::indexing::all, order)) * signs.asDiagonal();
   }
   for (Vector* entries : {&patterns.ratios, &patterns.shares[0], &patterns.shares[1]}) {
     *entries = Vector((*entries)(order));
@@ -91,7 +91,7 @@ absl::StatusOr<Expansion> ComputeExpansion(const Network& network, Index count,
   for (const int p : {0, 1}) {
     Anomalies& anomalies = expansion.anomalies[p];
     CURVEGP_ASSIGN_OR_RETURN(anomalies, FindAnomalies(network.series[p], cancelled));
-    roots[p] = anomalies.values(Eigen::all, anomalies.ColumnsOf(paired));
+    roots[p] = anomalies.values(Eigen::indexing::all, anomalies.ColumnsOf(paired));
     totals[p] = roots[p].squaredNorm() / static_cast<double>(roots[p].rows() - 1);
     if (!(std::sqrt(totals[p]) > kNegligible * anomalies.means.norm())) {
       return InvalidArgument("{} does not vary over time, so it has no patterns",

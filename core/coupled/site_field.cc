@@ -39,8 +39,8 @@ absl::StatusOr<Fitted> Fit(std::vector<Term> terms, const Indices& known, const 
     columns.push_back(i * std::ssize(known) / count);
     sites.push_back(known[columns.back()]);
   }
-  for (Term& term : terms) term.inputs = Matrix(term.inputs(Eigen::all, sites));
-  const Evidence evidence(std::move(terms), EquivalentDraws(centred(Eigen::all, columns)),
+  for (Term& term : terms) term.inputs = Matrix(term.inputs(Eigen::indexing::all, sites));
+  const Evidence evidence(std::move(terms), EquivalentDraws(centred(Eigen::indexing::all, columns)),
                           Noise{Vector::Ones(count)});
   const auto objective = [&](const Vector& point, Vector& gradient) -> absl::StatusOr<double> {
     CURVEGP_RETURN_IF_ERROR(CheckCancelled(cancelled));
@@ -70,8 +70,8 @@ Covariances Evaluate(const std::vector<Term>& prior, const Evidence::Setting& se
     const auto& [warp, kernel] = setting.terms[t];
     const Matrix features =
         prior[t].warp ? prior[t].warp->Apply(warp, prior[t].inputs).features : prior[t].inputs;
-    const Matrix from = features(Eigen::all, sites.known);
-    const Matrix to = features(Eigen::all, sites.wanted);
+    const Matrix from = features(Eigen::indexing::all, sites.known);
+    const Matrix to = features(Eigen::indexing::all, sites.wanted);
     grams.emplace_back(kernel, from);
     sum.cross += kernel.Cross(Points(from), to);
     sum.wanted += kernel.Diagonal(to);

@@ -107,7 +107,7 @@ Vector VarianceCalibration(const KrigedField& field, const Matrix& centred) {
 }
 
 Matrix NearestCurves(const Matrix& locations, const SiteSplit& sites, const Matrix& curves) {
-  const Matrix known = locations(Eigen::all, sites.known);
+  const Matrix known = locations(Eigen::indexing::all, sites.known);
   Indices nearest;
   for (const Index site : sites.wanted) {
     (known.colwise() - locations.col(site))
@@ -115,7 +115,7 @@ Matrix NearestCurves(const Matrix& locations, const SiteSplit& sites, const Matr
         .squaredNorm()
         .minCoeff(&nearest.emplace_back());
   }
-  return curves(Eigen::all, nearest);
+  return curves(Eigen::indexing::all, nearest);
 }
 
 // The curves of the other process, which is the secondary variable of cokriging. They are kriged at
@@ -127,7 +127,7 @@ absl::StatusOr<Matrix> SecondaryCurves(const Network& network, int other, const 
   const Indices lacking = SetDifference(known, series.RecordedSites());
   CURVEGP_ASSIGN_OR_RETURN(const CurveBands kriged,
                            KrigeSites(network, other, lacking, SiteMethod::kCurves, cancelled));
-  curves(Eigen::all, lacking) = kriged.mean;
+  curves(Eigen::indexing::all, lacking) = kriged.mean;
   return curves;
 }
 
@@ -151,7 +151,7 @@ absl::StatusOr<CurveBands> KrigeSites(const Network& network, int process, const
     return CurveBands{Matrix(series.times.size(), 0), Matrix(series.times.size(), 0)};
   const SiteSplit sites{series.RecordedSites(), wanted};
   CURVEGP_RETURN_IF_ERROR(CheckLocations(network.locations, sites.known));
-  const Matrix curves = series.values(Eigen::all, sites.known);
+  const Matrix curves = series.values(Eigen::indexing::all, sites.known);
   if (method == SiteMethod::kNearest) {
     return CurveBands{.mean = NearestCurves(network.locations, sites, curves)};
   }

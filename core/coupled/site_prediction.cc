@@ -93,7 +93,7 @@ class Collector {
 // For each time, the variance of the filled values, averaged over the recorded sites. An observed
 // value counts as zero.
 Vector GapVariances(const Series& series, const CurveBands& smoothed) {
-  const Matrix values = series.values(Eigen::all, series.RecordedSites());
+  const Matrix values = series.values(Eigen::indexing::all, series.RecordedSites());
   return values.array()
       .isNaN()
       .select(smoothed.variance.topRows(values.rows()), 0)

@@ -28,10 +28,10 @@ struct Standardized {
 };
 
 Standardized Standardize(const Matrix& rows, const Indices& known) {
-  const Vector means = rows(Eigen::all, known).rowwise().mean();
+  const Vector means = rows(Eigen::indexing::all, known).rowwise().mean();
   const Matrix centred = rows.colwise() - means;
   const Eigen::ArrayXd stddevs =
-      centred(Eigen::all, known).array().square().rowwise().mean().sqrt();
+      centred(Eigen::indexing::all, known).array().square().rowwise().mean().sqrt();
   const Vector factors = (stddevs > 1e-13 * means.array().abs()).select(stddevs.inverse(), 0);
   return {factors.asDiagonal() * centred, stddevs};
 }
@@ -58,7 +58,7 @@ Term SpatialMaternTerm(const Standardized& locations, const Standardized& covari
 }
 
 void AddSecondaryTerm(const Matrix& curves, const Indices& known, std::vector<Term>& terms) {
-  Matrix centred = curves(Eigen::all, known);
+  Matrix centred = curves(Eigen::indexing::all, known);
   centred.colwise() -= Vector(centred.rowwise().mean());
   const Matrix basis = PrincipalComponents(centred, Vector::Ones(centred.rows()),
                                            std::min(kMostComponents, std::ssize(known) / 3));

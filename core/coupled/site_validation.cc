@@ -22,7 +22,7 @@ class ScoreAccumulator {
 
   void Add(const Matrix& values, const Indices& sites, const CurveBands& bands,
            double critical_value) {
-    const Eigen::ArrayXXd errors = values(Eigen::all, sites) - bands.mean;
+    const Eigen::ArrayXXd errors = values(Eigen::indexing::all, sites) - bands.mean;
     const Eigen::ArrayXX<bool> seen = errors.isFinite();
     counts_(sites) = seen.cast<double>().colwise().sum();
     squares_(sites) = seen.select(errors.square(), 0).colwise().sum();
@@ -63,10 +63,10 @@ absl::StatusOr<Index> CountFolds(Index sites, Index asked) {
 absl::StatusOr<FilledNetwork> HoldOut(Network network, int process, const Indices& sites,
                                       Index patterns, const Cancelled& cancelled) {
   network.series[process]
-      .values(Eigen::all, sites)
+      .values(Eigen::indexing::all, sites)
       .setConstant(std::numeric_limits<double>::quiet_NaN());
   const auto has_gaps = [](const Series& series) {
-    return series.values(Eigen::all, series.RecordedSites()).hasNaN();
+    return series.values(Eigen::indexing::all, series.RecordedSites()).hasNaN();
   };
   if (std::ranges::none_of(network.series, has_gaps)) return FilledNetwork(std::move(network));
   CURVEGP_ASSIGN_OR_RETURN(const auto smoothed, SmoothNetwork(network, patterns, 0, cancelled));

@@ -21,11 +21,11 @@ constexpr double kRidge = 0.02;
 constexpr double kOverallWeight = 0.1;
 
 Vector MeanOf(const Matrix& scores, const Members& members) {
-  return scores(Eigen::all, members).rowwise().mean();
+  return scores(Eigen::indexing::all, members).rowwise().mean();
 }
 
 Matrix Deviations(const Matrix& scores, const Members& members) {
-  return scores(Eigen::all, members).colwise() - MeanOf(scores, members);
+  return scores(Eigen::indexing::all, members).colwise() - MeanOf(scores, members);
 }
 
 // The assignment step of k-means. A cluster that is left empty is dropped.

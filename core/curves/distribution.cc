@@ -39,12 +39,12 @@ Matrix HeldOutResiduals(const Matrix& scaled, std::span<const Index> labels, Ind
     for (Index i = 0; i < scaled.cols(); ++i) {
       (fold_of[labels[i]] == fold ? test : training).push_back(i);
     }
-    Matrix known = scaled(Eigen::all, training);
+    Matrix known = scaled(Eigen::indexing::all, training);
     const Vector mean = known.rowwise().mean();
     known.colwise() -= mean;
     const Matrix components = PrincipalComponents(known, Vector::Ones(known.rows()), count);
-    const Matrix unseen = scaled(Eigen::all, test).colwise() - mean;
-    residuals(Eigen::all, test) = unseen - components * (components.transpose() * unseen);
+    const Matrix unseen = scaled(Eigen::indexing::all, test).colwise() - mean;
+    residuals(Eigen::indexing::all, test) = unseen - components * (components.transpose() * unseen);
   }
   return residuals;
 }
@@ -86,7 +86,7 @@ CurveDistribution FitDistribution(const Layout& layout, const Matrix& curves,
       distribution);
 
   const Index step = 1 + (scaled.cols() - 1) / kMostCurvesForResidual;
-  const Matrix subsample = scaled(Eigen::all, Eigen::seq(0, Eigen::last, step));
+  const Matrix subsample = scaled(Eigen::indexing::all, Eigen::seq(0, Eigen::indexing::last, step));
   std::vector<Index> subsample_labels;
   for (Index i = 0; i < scaled.cols(); i += step)
     subsample_labels.push_back(step > 1 ? i : labels[i]);

@@ -5,6 +5,7 @@
 
 #include "curvegp/core/curves/completion.h"
 #include "curvegp/core/curves/sparse_fit.h"
+#include "curvegp/core/status.h"
 
 namespace curvegp {
 namespace {
@@ -61,8 +62,10 @@ Vector InitialImputation(const Layout& layout, const Vector& mean, const Reading
 
 }  // namespace
 
-CurveDistribution FitGappyDistribution(const Layout& layout, std::span<const Readings> samples,
-                                       std::span<const Index> labels) {
+absl::StatusOr<CurveDistribution> FitGappyDistribution(const Layout& layout,
+                                                       std::span<const Readings> samples,
+                                                       std::span<const Index> labels,
+                                                       const Cancelled& cancelled) {
   const Coverage coverage = MeasureCoverage(layout, samples);
   const double measured = coverage.counts.mean() / static_cast<double>(samples.size());
   std::vector<Index> complete_labels;
@@ -70,21 +73,22 @@ CurveDistribution FitGappyDistribution(const Layout& layout, std::span<const Rea
   const bool from_complete = std::ssize(coverage.complete) >= kEnoughComplete &&
                              std::ranges::min(complete_labels) != std::ranges::max(complete_labels);
   if (!from_complete && (measured < kEnoughMeasured || coverage.counts.minCoeff() < 1)) {
-    return FitSparseDistribution(layout, samples);
+    return FitSparseDistribution(layout, samples, cancelled);
   }
 
   Matrix curves(layout.points(), samples.size());
   for (Index i = 0; i < curves.cols(); ++i)
     curves.col(i) = InitialImputation(layout, coverage.mean, samples[i]);
   CurveDistribution distribution =
-      from_complete
-          ? FitDistribution(layout, curves(Eigen::all, coverage.complete), complete_labels)
-          : FitDistribution(layout, curves, labels);
+      from_complete ? FitDistribution(layout, curves(Eigen::indexing::all, coverage.complete),
+                                      complete_labels)
+                    : FitDistribution(layout, curves, labels);
   const double needed = std::log(kErrorLeft) / std::log1p(-std::min(measured, 0.999));
   const int rounds = static_cast<int>(std::clamp<double>(needed, kFewestRounds, kMostRounds));
   uint64_t seed = 0;
   for (int round = 0; round < rounds; ++round) {
     for (Index i = 0; i < curves.cols(); ++i) {
+      CURVEGP_RETURN_IF_ERROR(CheckCancelled(cancelled));
       curves.col(i) = Completion(distribution, layout, samples[i]).Draw(++seed);
     }
     distribution = FitDistribution(layout, curves, labels);

@@ -2,6 +2,8 @@
 
 #include <span>
 
+#include "absl/status/statusor.h"
+#include "curvegp/core/cancelled.h"
 #include "curvegp/core/curves/distribution.h"
 
 namespace curvegp {
@@ -11,7 +13,9 @@ namespace curvegp {
 //
 // If enough is measured, it alternates between fitting completed curves and drawing their missing
 // points anew (stochastic EM), which keeps every detail. Otherwise it is FitSparseDistribution.
-CurveDistribution FitGappyDistribution(const Layout& layout, std::span<const Readings> samples,
-                                       std::span<const Index> labels);
+absl::StatusOr<CurveDistribution> FitGappyDistribution(const Layout& layout,
+                                                       std::span<const Readings> samples,
+                                                       std::span<const Index> labels,
+                                                       const Cancelled& cancelled = {});
 
 }  // namespace curvegp

@@ -5,6 +5,7 @@
 
 #include "absl/strings/match.h"
 #include "curvegp/core/status.h"
+#include "fmt/ranges.h"
 
 namespace curvegp {
 namespace {

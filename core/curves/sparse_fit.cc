@@ -7,6 +7,7 @@
 #include "Eigen/Cholesky"
 #include "curvegp/core/curves/clusters.h"
 #include "curvegp/core/curves/spline_process.h"
+#include "curvegp/core/status.h"
 
 namespace curvegp {
 namespace {
@@ -118,7 +119,9 @@ std::vector<SplineProcess::Sample> SubsampleToBudget(
 }
 
 // Tries more and more splines, until twice in a row held-out samples become no likelier.
-Index ChooseSplineCount(Index curves, const std::vector<SplineProcess::Sample>& samples) {
+absl::StatusOr<Index> ChooseSplineCount(Index curves,
+                                        const std::vector<SplineProcess::Sample>& samples,
+                                        const Cancelled& cancelled) {
   Index best = kSplineCounts[0];
   double best_likelihood = -HUGE_VAL;
   int failures = 0;
@@ -126,6 +129,7 @@ Index ChooseSplineCount(Index curves, const std::vector<SplineProcess::Sample>& 
     if (failures == 2 || count * curves > kMostSplines) break;
     double likelihood = 0;
     for (size_t fold = 0; fold < std::min(kFolds, samples.size()); ++fold) {
+      CURVEGP_RETURN_IF_ERROR(CheckCancelled(cancelled));
       std::vector<SplineProcess::Sample> training;
       std::vector<SplineProcess::Sample> test;
       for (size_t i = 0; i < samples.size(); ++i)
@@ -145,12 +149,14 @@ Index ChooseSplineCount(Index curves, const std::vector<SplineProcess::Sample>& 
 
 }  // namespace
 
-CurveDistribution FitSparseDistribution(const Layout& layout, std::span<const Readings> samples) {
+absl::StatusOr<CurveDistribution> FitSparseDistribution(const Layout& layout,
+                                                        std::span<const Readings> samples,
+                                                        const Cancelled& cancelled) {
   const Standardized data = Standardize(layout, samples);
   const Index curves = data.variances.size();
   const std::vector<SplineProcess::Sample> fitted = SubsampleToBudget(data.samples);
-  const SplineProcess process =
-      SplineProcess::Fit(curves, ChooseSplineCount(curves, fitted), fitted);
+  CURVEGP_ASSIGN_OR_RETURN(const Index splines, ChooseSplineCount(curves, fitted, cancelled));
+  const SplineProcess process = SplineProcess::Fit(curves, splines, fitted);
 
   CurveDistribution distribution{.center = Vector(layout.points()),
                                  .scale = PointScales(layout, data.variances),

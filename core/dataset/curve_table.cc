@@ -92,7 +92,7 @@ absl::StatusOr<bool> ReadColumn(const Layout& layout, const Sample& sample,
 
 absl::StatusOr<CurveDistribution> Fit(const Layout& layout, std::span<const Sample* const> samples,
                                       std::span<const Index> labels, Index most,
-                                      const CurveTable& table) {
+                                      const CurveTable& table, const Cancelled& cancelled) {
   RowList rows = AllRows(std::ssize(samples));
   RowList complete = rows;
   std::erase_if(complete, [&](Index i) { return table.fit.partial[i] != nullptr; });
@@ -117,7 +117,7 @@ absl::StatusOr<CurveDistribution> Fit(const Layout& layout, std::span<const Samp
   if (rows.size() < 2) return InvalidArgument("fewer than two samples have a point in the range");
   std::vector<Readings> readings;
   for (const Index row : rows) readings.push_back(ReadingsOrEmpty(layout, *samples[row]));
-  return FitGappyDistribution(layout, readings, LabelsOf(rows, labels));
+  return FitGappyDistribution(layout, readings, LabelsOf(rows, labels), cancelled);
 }
 
 }  // namespace
@@ -155,19 +155,22 @@ Completion CurveFit::CompletionOf(const Layout& layout, Index column) const {
 }
 
 absl::StatusOr<CurveTable> ReadCurves(const Layout& layout, std::span<const Sample* const> samples,
-                                      std::span<const Index> labels, Index most) {
+                                      std::span<const Index> labels, Index most,
+                                      const Cancelled& cancelled) {
   const Index count = std::ssize(samples);
   CurveTable table;
   table.inputs.resize(layout.size(), count);
   table.fit.smoothing_residuals.setZero(count);
   absl::Status off_axes;
   for (Index i = 0; i < count; ++i) {
+    CURVEGP_RETURN_IF_ERROR(CheckCancelled(cancelled));
     const absl::StatusOr<bool> complete =
         ReadColumn(layout, *samples[i], table.inputs.col(i), off_axes);
     if (!complete.ok()) return WithinSample(*samples[i], complete.status());
     table.fit.partial.push_back(*complete ? nullptr : samples[i]);
   }
-  CURVEGP_ASSIGN_OR_RETURN(table.fit.distribution, Fit(layout, samples, labels, most, table));
+  CURVEGP_ASSIGN_OR_RETURN(table.fit.distribution,
+                           Fit(layout, samples, labels, most, table, cancelled));
   if (table.fit.distribution.smooths) {
     table.fit.partial.assign(samples.begin(), samples.end());
   } else if (!off_axes.ok()) {
@@ -177,6 +180,7 @@ absl::StatusOr<CurveTable> ReadCurves(const Layout& layout, std::span<const Samp
   }
   for (Index i = 0; i < count; ++i) {
     if (!table.fit.partial[i]) continue;
+    CURVEGP_RETURN_IF_ERROR(CheckCancelled(cancelled));
     const Completion completion = table.fit.CompletionOf(layout, i);
     table.inputs.col(i).head(layout.points()) = completion.Mean();
     table.fit.smoothing_residuals[i] = completion.SmoothingResidual();

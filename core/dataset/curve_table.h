@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "curvegp/core/cancelled.h"
 #include "curvegp/core/curves/common_axis.h"
 #include "curvegp/core/curves/completion.h"
 
@@ -45,6 +46,7 @@ inline constexpr Index kFittedCurves = 800;
 // There must be at least two `samples`, and they must outlive the table. Samples with equal
 // `labels` are repeats; `labels` may be empty. The distribution is fitted to up to `most` samples.
 absl::StatusOr<CurveTable> ReadCurves(const Layout& layout, std::span<const Sample* const> samples,
-                                      std::span<const Index> labels, Index most = kFittedCurves);
+                                      std::span<const Index> labels, Index most = kFittedCurves,
+                                      const Cancelled& cancelled = {});
 
 }  // namespace curvegp

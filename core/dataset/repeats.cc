@@ -26,17 +26,17 @@ Matrix Positions(const TrainingSet& table) {
   const Layout& layout = table.layout;
   const Preprocessing steps = *ParsePreprocessing(layout.impedance() ? "scale" : "snv+center");
   const RowList rows = AllRows(table.inputs.cols());
-  const Preprocessor preprocessor =
-      Preprocessor::Fit(layout, steps, table.inputs(Eigen::all, Subsample(rows, kRowsAtOnce)));
+  const Preprocessor preprocessor = Preprocessor::Fit(
+      layout, steps, table.inputs(Eigen::indexing::all, Subsample(rows, kRowsAtOnce)));
   const auto curves = [&](const auto& which) -> Matrix {
-    return preprocessor.Apply(table.inputs(Eigen::all, which)).topRows(layout.points());
+    return preprocessor.Apply(table.inputs(Eigen::indexing::all, which)).topRows(layout.points());
   };
   const Matrix components = PrincipalComponents(curves(Subsample(rows, kMostSamples)),
                                                 Vector::Ones(layout.points()), kComponents);
   Matrix positions(components.cols(), table.inputs.cols());
   for (Index first = 0; first < positions.cols(); first += kRowsAtOnce) {
     const auto block = Eigen::seqN(first, std::min(kRowsAtOnce, positions.cols() - first));
-    positions(Eigen::all, block) = components.transpose() * curves(block);
+    positions(Eigen::indexing::all, block) = components.transpose() * curves(block);
   }
   return positions;
 }

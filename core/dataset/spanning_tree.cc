@@ -43,7 +43,8 @@ Edge Bridge(const Matrix& points, std::span<const Index> below, std::span<const 
 void Join(const Matrix& points, std::span<Index> rows, std::span<Edge> tree) {
   if (rows.size() <= kMostForExact) return MinimumSpanningTree(points, rows, tree);
   Index widest = 0;
-  SpreadOfRows(points(Eigen::all, RowList(rows.begin(), rows.end()))).stddev.maxCoeff(&widest);
+  SpreadOfRows(points(Eigen::indexing::all, RowList(rows.begin(), rows.end())))
+      .stddev.maxCoeff(&widest);
   std::ranges::stable_sort(rows, {}, [&](Index row) { return points(widest, row); });
   const size_t half = rows.size() / 2;
   tree[half - 1] = Bridge(points, rows.first(half), rows.subspan(half));

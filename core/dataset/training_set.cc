@@ -133,8 +133,8 @@ void DropExactCopies(const Matrix& inputs, TrainingSet::Column& column) {
   column.values = column.values(kept).eval();
   if (column.transformed.size() > 0) column.transformed = column.transformed(kept).eval();
   if (!column.responses) return;
-  column.responses->measured = column.responses->measured(Eigen::all, kept).eval();
-  column.responses->completed = column.responses->completed(Eigen::all, kept).eval();
+  column.responses->measured = column.responses->measured(Eigen::indexing::all, kept).eval();
+  column.responses->completed = column.responses->completed(Eigen::indexing::all, kept).eval();
 }
 
 absl::StatusOr<TrainingSet> TabulateRows(const Dataset& data, RowList sources,

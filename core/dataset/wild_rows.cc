@@ -6,6 +6,7 @@
 #include "curvegp/core/curves/preprocessing.h"
 #include "curvegp/core/curves/spread.h"
 #include "fmt/format.h"
+#include "fmt/ranges.h"
 
 namespace curvegp {
 namespace {

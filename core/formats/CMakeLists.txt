@@ -30,4 +30,4 @@ curvegp_library(formats
     table_layout.cc
     table_writer.cc
   PUBLIC curvegp::curves absl::flat_hash_map absl::function_ref
-  PRIVATE absl::strings PkgConfig::uchardet PkgConfig::utf8proc TBB::tbb ${CURVEGP_CSV_LIBRARY})
+  PRIVATE absl::strings Iconv::Iconv PkgConfig::uchardet PkgConfig::utf8proc TBB::tbb)

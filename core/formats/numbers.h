@@ -32,7 +32,8 @@ struct NumberStyle {
   static bool ParsePlain(std::string_view cell, char mark, double& value) {
     const char* end = cell.data() + cell.size();
     const auto [stop, error] = fast_float::from_chars_advanced(
-        cell.data(), end, value, fast_float::parse_options(fast_float::general, mark));
+        cell.data(), end, value,
+        fast_float::parse_options(fast_float::chars_format::general, mark));
     return error == std::errc() && stop == end && std::isfinite(value);
   }
 

@@ -1,10 +1,7 @@
 #include "curvegp/core/formats/row_reader.h"
 
-#include <csv.h>
-
 #include <algorithm>
 #include <array>
-#include <memory>
 #include <utility>
 
 #include "curvegp/core/formats/cells.h"
@@ -14,45 +11,53 @@
 namespace curvegp {
 namespace {
 
-// Gathers the cells that libcsv finds in one row.
-struct QuotedRow {
-  std::vector<char>& text;
-  std::vector<size_t> ends = {};
-  bool complete = false;
+bool IsBlank(unsigned char c) { return c <= ' '; }
 
-  static void AddCell(void* data, size_t size, void* self) {
-    auto& row = *static_cast<QuotedRow*>(self);
-    row.text.insert(row.text.end(), static_cast<char*>(data), static_cast<char*>(data) + size);
-    if (row.ends.size() <= kMaxPoints) row.ends.push_back(row.text.size());
-  }
-  static void End(int /*terminator*/, void* self) {
-    static_cast<QuotedRow*>(self)->complete = true;
-  }
-};
+bool IsSeparator(char c, char separator) {
+  return separator == kBlanks ? IsBlank(c) : c == separator;
+}
 
-// A quoted cell may hold separators, and run on over the following lines.
-absl::Status SplitQuoted(std::string_view line, LineReader& lines, char separator, Row& row) {
-  csv_parser parser;
-  csv_init(&parser, CSV_REPALL_NL);
-  const std::unique_ptr<csv_parser, void (*)(csv_parser*)> owner(&parser, csv_free);
-  csv_set_delim(&parser, separator);
-  row.text.clear();
-  QuotedRow quoted{row.text};
-  for (size_t bytes = line.size();; bytes += line.size() + 1) {
-    csv_set_blk_size(&parser, bytes);
-    for (const std::string_view part : {line, std::string_view("\n")}) {
-      csv_parse(&parser, part.data(), part.size(), QuotedRow::AddCell, QuotedRow::End, &quoted);
-    }
-    if (quoted.complete) break;
-    CURVEGP_ASSIGN_OR_RETURN(const bool more, lines.Next(line));
-    if (!more || bytes > kMaxRowBytes) {
+std::string_view SkipPadding(std::string_view text, char separator) {
+  const auto is_padding = [&](char c) { return IsBlank(c) && !IsSeparator(c, separator); };
+  return {std::ranges::find_if_not(text, is_padding), text.end()};
+}
+
+// Moves a quoted cell, which may run on over the following lines, from `line` to the row's text. A
+// quotation mark within it should be doubled, but is also kept where it cannot be the cell's end.
+absl::Status TakeQuoted(std::string_view& line, LineReader& lines, char separator, Row& row) {
+  for (line.remove_prefix(1);;) {
+    const auto quote = std::ranges::find(line, '"');
+    row.text.insert(row.text.end(), line.begin(), quote);
+    if (quote == line.end()) {
+      row.text.push_back('\n');
+      CURVEGP_ASSIGN_OR_RETURN(const bool more, lines.Next(line));
+      if (more && row.text.size() <= kMaxRowBytes) continue;
       return InvalidArgument("{}, row {}: a quotation mark opens a cell and none closes it",
                              lines.name(), row.number);
     }
+    line = {quote + 1, line.end()};
+    const std::string_view rest = SkipPadding(line, separator);
+    if (rest.empty() || IsSeparator(rest.front(), separator)) return absl::OkStatus();
+    row.text.push_back('"');
+    if (line.starts_with('"')) line.remove_prefix(1);
+  }
+}
+
+absl::Status SplitQuoted(std::string_view line, LineReader& lines, char separator, Row& row) {
+  row.text.clear();
+  std::vector<size_t> ends;
+  while (ends.size() <= kMaxPoints) {
+    line = SkipPadding(line, separator);
+    if (line.starts_with('"')) CURVEGP_RETURN_IF_ERROR(TakeQuoted(line, lines, separator, row));
+    const auto end = std::ranges::find_if(line, [&](char c) { return IsSeparator(c, separator); });
+    row.text.insert(row.text.end(), line.begin(), end);
+    ends.push_back(row.text.size());
+    if (end == line.end()) break;
+    line = {end + 1, line.end()};
   }
   row.cells.clear();
   size_t start = 0;
-  for (const size_t end : quoted.ends) {
+  for (const size_t end : ends) {
     const std::string_view cell = Trim({row.text.data() + start, end - start});
     if (separator != kBlanks || !cell.empty()) row.cells.push_back(cell);
     start = end;
@@ -62,7 +67,7 @@ absl::Status SplitQuoted(std::string_view line, LineReader& lines, char separato
 
 void SplitAtBlanks(std::string_view line, std::vector<std::string_view>& cells) {
   for (line = Trim(line); !line.empty() && cells.size() <= kMaxPoints;) {
-    const auto end = std::ranges::find_if(line, [](unsigned char c) { return c <= ' '; });
+    const auto end = std::ranges::find_if(line, IsBlank);
     cells.emplace_back(line.begin(), end);
     line = Trim({end, line.end()});
   }
@@ -100,7 +105,7 @@ absl::StatusOr<bool> ReadRow(LineReader& lines, char separator, Row& row) {
     CURVEGP_ASSIGN_OR_RETURN(const bool more, lines.Next(line));
     if (!more) return false;
     row.number = lines.line_number();
-    // The bulk of any table has no quotes, and splits several times faster without libcsv.
+    // The bulk of any table has no quotes, and then splits several times faster.
     if (line.find('"') == std::string_view::npos) {
       row.text.assign(line.begin(), line.end());
       SplitCells({row.text.data(), row.text.size()}, separator, row.cells);

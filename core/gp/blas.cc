@@ -7,16 +7,12 @@
 extern "C" {
 void openblas_set_num_threads(int threads);
 char* openblas_get_corename();
-// What OpenBLAS itself calls before a fork. Its builds without threads lack it.
-[[gnu::weak]] int blas_thread_shutdown_();  // NOLINT(readability-identifier-naming)
 }
 
 namespace curvegp {
 
 absl::Status PrepareBlas() {
   openblas_set_num_threads(1);
-  // Its idle threads would spin for tens of milliseconds, on cores that a short command needs.
-  if (blas_thread_shutdown_ != nullptr) blas_thread_shutdown_();
 
   // min(i, j) + 1 is the product of a triangle of ones and its transpose.
   constexpr Index kSize = 96;

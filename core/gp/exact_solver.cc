@@ -12,7 +12,7 @@ absl::StatusOr<Marginals> HoldOut(const Matrix& whitener, const Vector& targets,
                                   const Vector& weights, const Groups& groups) {
   Marginals held_out{targets, Vector::Zero(targets.size())};
   for (const std::vector<Index>& group : groups) {
-    const Matrix columns = whitener(Eigen::all, group);
+    const Matrix columns = whitener(Eigen::indexing::all, group);
     CURVEGP_ASSIGN_OR_RETURN(Cholesky block, Cholesky::Factor(GramOfColumns(columns)));
     const Matrix covariance = std::move(block).Inverse();
     held_out.mean(group) -= covariance * Vector(weights(group));

@@ -7,6 +7,7 @@
 
 #include "absl/strings/ascii.h"
 #include "curvegp/core/status.h"
+#include "fmt/ranges.h"
 
 namespace curvegp {
 namespace {

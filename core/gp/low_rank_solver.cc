@@ -246,7 +246,8 @@ absl::StatusOr<std::unique_ptr<Solver>> LowRankSolver(std::vector<Kernel> kernel
   CURVEGP_ASSIGN_OR_RETURN(const Cholesky::Pivoted spanning,
                            Cholesky::FactorSpanning(std::move(covariance), kSpanned * variance));
   std::vector<Points> basis;
-  for (const Features& term : features) basis.emplace_back(term.values(Eigen::all, spanning.rows));
+  for (const Features& term : features)
+    basis.emplace_back(term.values(Eigen::indexing::all, spanning.rows));
   return std::make_unique<LowRank>(std::move(kernels), std::move(source), std::move(basis),
                                    spanning.cholesky, kNoiseFloor * variance, std::move(cancelled));
 }

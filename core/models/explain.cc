@@ -25,7 +25,8 @@ double LatentScale(const TargetModel& target, size_t latent) {
 
 // Adds a smooth bump at one position to each example, as high as the curve's usual spread there,
 // and takes the root mean square of how far the predictions move.
-Profile Sensitivity(const ModelParts& parts, const TargetModel& target, size_t curve) {
+absl::StatusOr<Profile> Sensitivity(const ModelParts& parts, const TargetModel& target,
+                                    size_t curve, const Cancelled& cancelled) {
   const Axis& axis = parts.layout.axes()[curve];
   const Span rows = parts.layout.curve_rows(curve);
   const Vector spread = SpreadOfRows(Rows(parts.examples, rows)).stddev;
@@ -36,6 +37,7 @@ Profile Sensitivity(const ModelParts& parts, const TargetModel& target, size_t c
   const Eigen::ArrayXd along = Eigen::ArrayXd::LinSpaced(axis.size(), 0, axis.size() - 1);
   Profile profile{.kind = Profile::Kind::kSensitivity, .curve = axis.name()};
   for (const Index point : points) {
+    CURVEGP_RETURN_IF_ERROR(CheckCancelled(cancelled));
     const Vector bump = spread.array() * (-((along - along[point]) / width).square() / 2).exp();
     Matrix perturbed = parts.examples;
     Rows(perturbed, rows).colwise() += kPerturbation * bump;
@@ -70,19 +72,25 @@ MemberExplanation ExplainMember(const Layout& layout, const Member& member, doub
 
 }  // namespace
 
-absl::StatusOr<Explanation> Model::Explain(std::string_view target) const {
+absl::StatusOr<Explanation> Model::Explain(std::string_view target,
+                                           const Cancelled& cancelled) const {
   CURVEGP_ASSIGN_OR_RETURN(const size_t index, FindTarget(target));
   const TargetModel& model = parts_->targets[index];
   Explanation explanation{.target = info().targets[index].name};
   for (size_t curve = 0; curve < parts_->layout.axes().size(); ++curve) {
-    explanation.sensitivities.push_back(Sensitivity(*parts_, model, curve));
+    CURVEGP_ASSIGN_OR_RETURN(explanation.sensitivities.emplace_back(),
+                             Sensitivity(*parts_, model, curve, cancelled));
   }
   const std::vector<std::string>& latents = info().targets[index].latents;
+  absl::Status waiting;
   model.ForEachMember([&](const Member& member, size_t latent) {
+    waiting.Update(CheckCancelled(cancelled));
+    if (!waiting.ok()) return;
     explanation.members.push_back(
         ExplainMember(parts_->layout, member, LatentScale(model, latent)));
     if (!latents.empty()) explanation.members.back().latent = latents[latent];
   });
+  CURVEGP_RETURN_IF_ERROR(waiting);
   return explanation;
 }
 

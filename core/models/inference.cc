@@ -6,6 +6,7 @@
 #include "absl/strings/match.h"
 #include "curvegp/core/curves/completion.h"
 #include "curvegp/core/status.h"
+#include "fmt/ranges.h"
 
 namespace curvegp {
 namespace {

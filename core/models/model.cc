@@ -7,6 +7,7 @@
 #include "curvegp/core/curves/completion.h"
 #include "curvegp/core/models/inference.h"
 #include "curvegp/core/status.h"
+#include "fmt/ranges.h"
 
 namespace curvegp {
 namespace {
@@ -117,10 +118,17 @@ size_t Model::PredictionCost() const {
   return cost;
 }
 
-size_t Model::PredictionCost(size_t points) const {
-  const bool enough = std::cmp_greater_equal(points, parts_->layout.points());
-  if (enough && !parts_->distribution.smooths) return PredictionCost();
-  return 2 * Completion::kPairs * (PredictionCost() + parts_->distribution.components.size());
+size_t Model::ImputationCost(size_t points) const {
+  const Matrix& components = parts_->distribution.components;
+  // Without smoothing, only the reading nearest to each of the model's points is kept.
+  if (!parts_->distribution.smooths) points = std::min<size_t>(points, components.cols());
+  return 2 * Completion::kPairs * (PredictionCost() + components.size()) +
+         points * components.rows() * components.rows();
+}
+
+bool Model::Imputes(const Sample& sample) const {
+  Vector column(parts_->layout.size());
+  return !ReadComplete(*parts_, sample, column).value_or(false);
 }
 
 size_t Model::MemoryBytes() const {

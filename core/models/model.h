@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "curvegp/core/cancelled.h"
 #include "curvegp/core/curves/sample.h"
 #include "curvegp/core/models/explanation.h"
 #include "curvegp/core/models/model_info.h"
@@ -31,7 +32,8 @@ class Model {
       std::span<const Sample> samples, double level = kDefaultLevel) const;
 
   // Empty `target` means the first. NotFound if the model has no such target.
-  absl::StatusOr<Explanation> Explain(std::string_view target = {}) const;
+  absl::StatusOr<Explanation> Explain(std::string_view target = {},
+                                      const Cancelled& cancelled = {}) const;
 
   // The index of a target in info().targets. Empty `name` means the first. NotFound if the model
   // has no such target.
@@ -39,8 +41,10 @@ class Model {
 
   // Roughly the multiplications that predicting one sample takes, for scheduling.
   size_t PredictionCost() const;
-  // The same for a sample with `points` measured points. It costs more if it needs imputation.
-  size_t PredictionCost(size_t points) const;
+  // The same for a sample whose curves are imputed from `points` measured points.
+  size_t ImputationCost(size_t points) const;
+  // Whether predicting `sample` may take that.
+  bool Imputes(const Sample& sample) const;
   // Roughly the bytes of memory that the model holds.
   size_t MemoryBytes() const;
 

@@ -119,6 +119,10 @@ struct TargetInfo {
   Grid grid = {};
   Units units = {};
   std::vector<double> held_out_rmse_along = {};
+  // Each held-out curve's mean and standard deviation, averaged along it. Empty in a model that
+  // release 0.1.0 trained.
+  std::vector<double> held_out_average_means = {};
+  std::vector<double> held_out_average_stddevs = {};
 
   // One of these is filled, by kind. Of many samples it has an even share, with the suspects; of
   // curves only a few, from the best predicted to the worst. They hold users' ids and reference
@@ -141,6 +145,8 @@ struct ModelInfo {
   std::vector<CurveInfo> curves = {};
   std::vector<std::string> covariates = {};
   std::vector<TargetInfo> targets = {};
+  // Novelty::score of held-out training samples. Empty in a model that release 0.1.0 trained.
+  std::vector<double> held_out_scores = {};
 };
 
 }  // namespace curvegp

@@ -41,6 +41,8 @@ struct Novelty {
   double q = 0;
   // Why it is an outlier, and how much was measured if it is partial. Otherwise empty.
   std::string reason = {};
+  // The largest ratio of T^2 or Q to its limit, in all the ways that the model looks at a curve.
+  double score = 0;
 };
 
 // Each list has an entry for each target of its kind, in the order of ModelInfo::targets.

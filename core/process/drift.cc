@@ -43,9 +43,9 @@ Matrix DriftBasis::IndependentColumns(std::optional<int> degree,
   std::vector<Index> kept;
   for (Index power = 0; power < basis.cols(); ++power) {
     kept.push_back(power);
-    if (FirstDependentColumn(basis(Eigen::all, kept)) < std::ssize(kept)) kept.pop_back();
+    if (FirstDependentColumn(basis(Eigen::indexing::all, kept)) < std::ssize(kept)) kept.pop_back();
   }
-  return basis(Eigen::all, kept);
+  return basis(Eigen::indexing::all, kept);
 }
 
 absl::StatusOr<DriftBasis> DriftBasis::Create(std::optional<int> degree,

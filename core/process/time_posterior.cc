@@ -64,7 +64,7 @@ TimeProjection TimeProjection::Columns(Index first, Index count, Index stride) c
   return {.mean = mean(columns),
           .whitened_cross = whitened_cross(Eigen::seqN(begin, end - begin), columns),
           .first_row = first_row + begin,
-          .drift = drift(Eigen::all, columns)};
+          .drift = drift(Eigen::indexing::all, columns)};
 }
 
 Matrix Covariance(Matrix prior, const TimeProjection& left, const TimeProjection& right) {

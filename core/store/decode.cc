@@ -38,6 +38,7 @@ absl::StatusOr<ModelParts> Decode(const stored::Model& model) {
                    std::move(novelty),
                    {},
                    {model.software_version(), model.seed()}};
+  parts.info.held_out_scores = {model.held_out_scores().begin(), model.held_out_scores().end()};
   for (const stored::Target& target : model.targets()) {
     CURVEGP_ASSIGN_OR_RETURN(TargetModel decoded, Decode(target, layout));
     CURVEGP_ASSIGN_OR_RETURN(decoded.limits, DecodeLimits(target, layout));

@@ -122,6 +122,8 @@ absl::Status DescribeCurve(const stored::Response& from, TargetInfo& info) {
   info.grid = Grid(Copy(from.grid()));
   info.units = {from.axis_unit(), from.value_unit()};
   info.held_out_rmse_along = Copy(from.held_out_rmse());
+  info.held_out_average_means = Copy(from.held_out_average_means());
+  info.held_out_average_stddevs = Copy(from.held_out_average_stddevs());
   const int size = from.grid_size();
   CURVEGP_RETURN_IF_ERROR(Require(from.held_out_rmse_size() == size, "held-out errors"));
   for (const stored::HeldOutCurve& held : from.held_out()) {

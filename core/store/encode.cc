@@ -142,6 +142,8 @@ void Put(const TargetInfo& info, stored::Response* to) {
   to->set_axis_unit(info.units.axis);
   to->set_value_unit(info.units.values);
   Put(info.held_out_rmse_along, to->mutable_held_out_rmse());
+  Put(info.held_out_average_means, to->mutable_held_out_average_means());
+  Put(info.held_out_average_stddevs, to->mutable_held_out_average_stddevs());
   for (const HeldOutCurve& held : info.held_out_curves) {
     stored::HeldOutCurve* added = to->add_held_out();
     added->set_id(held.id);
@@ -256,6 +258,7 @@ stored::Model Encode(const ModelParts& parts) {
   stored::Model model;
   model.set_software_version(parts.info.software_version);
   model.set_seed(parts.info.seed);
+  Put(parts.info.held_out_scores, model.mutable_held_out_scores());
   for (const Axis& axis : parts.layout.axes()) Put(axis.definition(), model.add_axes());
   for (const std::string& covariate : parts.layout.covariates()) model.add_covariates(covariate);
   Put(parts.examples, model.mutable_examples());

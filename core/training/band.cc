@@ -63,13 +63,13 @@ absl::StatusOr<Expansions> ExpandHeldOut(const Matrix& curves, const HeldOutScor
 
   Expansions expansions{curves, curves};
   for (const Fold& fold : MakeFolds(groups, kBandFolds)) {
-    const Matrix own = truth(Eigen::all, fold.test);
-    const Matrix own_curves = curves(Eigen::all, fold.test);
+    const Matrix own = truth(Eigen::indexing::all, fold.test);
+    const Matrix own_curves = curves(Eigen::indexing::all, fold.test);
     CURVEGP_ASSIGN_OR_RETURN(const Cholesky others, Cholesky::Factor(gram - own * own.transpose()));
     const Matrix basis = others.Solve(products - own * own_curves.transpose()).transpose();
-    expansions.truncated(Eigen::all, fold.test) = Matrix(basis * own);
-    expansions.predicted(Eigen::all, fold.test) =
-        Matrix(basis * Matrix(guess(Eigen::all, fold.test)));
+    expansions.truncated(Eigen::indexing::all, fold.test) = Matrix(basis * own);
+    expansions.predicted(Eigen::indexing::all, fold.test) =
+        Matrix(basis * Matrix(guess(Eigen::indexing::all, fold.test)));
   }
   return expansions;
 }

@@ -10,6 +10,7 @@
 #include "curvegp/core/training/pooling.h"
 #include "curvegp/core/training/probit_likelihood.h"
 #include "curvegp/core/training/target_training.h"
+#include "fmt/ranges.h"
 
 namespace curvegp {
 namespace {
@@ -104,7 +105,8 @@ absl::StatusOr<TrainedSplit> TrainSplit(const Task& all, const std::vector<int>&
       tbb::blocked_range<size_t>(0, others.size(), 128),
       [&](const auto& range) {
         const RowList block(others.begin() + range.begin(), others.begin() + range.end());
-        split.margins(block) = split.classifier.Predict(all.layout, all.inputs(Eigen::all, block));
+        split.margins(block) =
+            split.classifier.Predict(all.layout, all.inputs(Eigen::indexing::all, block));
       },
       tbb::simple_partitioner());
   split.margins(own) = fit.margins;
@@ -212,7 +214,8 @@ absl::StatusOr<TrainedTarget> TrainClasses(const TrainingSet& set,
                   .method = DescribeMethod(all, "log loss", "probabilities"),
                   .samples = column.rows.size(),
                   .classes = column.classes};
-  TargetLimits limits{.class_views = FitClassViews(set, column.rows, by_class)};
+  RowScores scores;
+  TargetLimits limits{.class_views = FitClassViews(set, column.rows, by_class, scores)};
   if (limits.class_views.empty()) {
     const std::string_view need =
         "the limits of a class take eight curves or more that are nearly whole";
@@ -240,7 +243,7 @@ absl::StatusOr<TrainedTarget> TrainClasses(const TrainingSet& set,
     log_scores += scheme.weight * scheme.log_scores;
   }
   RecordHeldOut(set, column, all.groups, by_class, Softmax(std::move(log_scores)), info);
-  return TrainedTarget{{std::move(model), std::move(limits)}, std::move(info)};
+  return TrainedTarget{{std::move(model), std::move(limits)}, std::move(info), std::move(scores)};
 }
 
 }  // namespace curvegp

@@ -24,7 +24,7 @@ Matrix Centroids(const Matrix& inputs, const Groups& by_class) {
     spans.push_back({std::ssize(rows), std::ssize(some)});
     rows.insert(rows.end(), some.begin(), some.end());
   }
-  Matrix scores = inputs(Eigen::all, rows);
+  Matrix scores = inputs(Eigen::indexing::all, rows);
   const Spread spread = SpreadOfRows(scores);
   scores = spread.InverseStddev().asDiagonal() * (scores.colwise() - spread.mean);
   const Index limit = std::clamp<Index>((scores.cols() - classes) / 3, 2, kTreeComponents);

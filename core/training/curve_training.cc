@@ -35,7 +35,8 @@ struct Expansion {
 Expansion Expand(const Matrix& curves, const Axis& axis) {
   const Spread spread = SpreadOfRows(curves);
   const Matrix centered = curves.colwise() - spread.mean;
-  const Matrix some = centered(Eigen::all, Subsample(AllRows(curves.cols()), kCurvesForComponents));
+  const Matrix some =
+      centered(Eigen::indexing::all, Subsample(AllRows(curves.cols()), kCurvesForComponents));
   const Index limit = std::clamp<Index>(curves.cols() / 3, 1, kMostScores);
   Matrix components = PrincipalComponents(some, axis.weights(), limit);
   Matrix scores = Matrix(axis.weights().asDiagonal() * components).transpose() * centered;
@@ -93,7 +94,7 @@ absl::StatusOr<KeptScores> TrainScores(const TrainingSet& set, const RowList& ro
 double VarianceScale(const NumberModel& score) { return std::pow(score.output.StddevScale(), 2); }
 
 HeldOutScores InOwnUnits(const KeptScores& kept, const Expansion& expansion) {
-  const Matrix truth = expansion.scores(kept.components, Eigen::all);
+  const Matrix truth = expansion.scores(kept.components, Eigen::indexing::all);
   HeldOutScores scores{truth, truth, truth};
   for (Index k = 0; k < truth.rows(); ++k) {
     const TargetScale& scale = kept.models[k].output.scale;
@@ -115,6 +116,19 @@ HeldOutCurve HeldOut(const OutputCalibration& output, const Matrix& measured, co
     curve.upper.push_back(estimate.upper);
   }
   return curve;
+}
+
+void RecordAverages(const OutputCalibration& output, const Band& band, TargetInfo& info) {
+  for (const Index j : EvenlySpaced(band.mean.cols(), kMostHeldOut)) {
+    Eigen::Vector2d sums = Eigen::Vector2d::Zero();
+    for (Index i = 0; i < band.mean.rows(); ++i) {
+      const Estimate estimate = output.Summarize({band.mean(i, j), band.variance(i, j)}, 0);
+      sums += Eigen::Vector2d(estimate.mean, estimate.stddev);
+    }
+    sums /= static_cast<double>(band.mean.rows());
+    info.held_out_average_means.push_back(sums[0]);
+    info.held_out_average_stddevs.push_back(sums[1]);
+  }
 }
 
 void RecordHeldOut(const TrainingSet& set, const RowList& rows, const Groups& groups,
@@ -174,7 +188,7 @@ absl::StatusOr<TrainedTarget> TrainCurve(const TrainingSet& set, const TrainingS
   CURVEGP_ASSIGN_OR_RETURN(KeptScores kept,
                            TrainScores(set, rows, expansion, space, context, info));
 
-  const Matrix components = expansion.components(Eigen::all, kept.components);
+  const Matrix components = expansion.components(Eigen::indexing::all, kept.components);
   const Groups groups = RestrictGroups(set.groups, rows);
   CURVEGP_ASSIGN_OR_RETURN(const Band band, FitBand(measured, completed, components,
                                                     InOwnUnits(kept, expansion), groups));
@@ -189,6 +203,7 @@ absl::StatusOr<TrainedTarget> TrainCurve(const TrainingSet& set, const TrainingS
                    .stretch = band.stretch,
                    .noise_variance = band.stretch.cwiseProduct(noise)};
   RecordHeldOut(set, rows, groups, model.output, measured, band, info);
+  RecordAverages(model.output, band, info);
   const Eigen::Vector4d extremes(completed.minCoeff(), completed.maxCoeff(), band.mean.minCoeff(),
                                  band.mean.maxCoeff());
   return TrainedTarget{{std::move(model), TargetLimits::Around(extremes, std::ssize(groups))},

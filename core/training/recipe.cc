@@ -1,6 +1,7 @@
 #include "curvegp/core/training/recipe.h"
 
 #include "curvegp/core/status.h"
+#include "fmt/ranges.h"
 
 namespace curvegp {
 
@@ -31,7 +32,7 @@ absl::StatusOr<std::unique_ptr<Solver>> FittedRecipe::MakeSolver(
   for (const Prior::Term& term : prior.terms) kernels.push_back(term.kernel);
   // Training rows go through the very feature maps that prediction will use.
   const auto features_of = [this, &task](const RowList& rows) {
-    const Matrix preprocessed = preprocessor.Apply(task.inputs(Eigen::all, rows));
+    const Matrix preprocessed = preprocessor.Apply(task.inputs(Eigen::indexing::all, rows));
     std::vector<Features> features;
     for (const Prior::Term& term : prior.terms) {
       features.push_back(Apply(term.map, task.layout, preprocessed));

@@ -8,6 +8,7 @@
 #include "curvegp/core/dataset/training_set.h"
 #include "curvegp/core/models/model_info.h"
 #include "curvegp/core/models/targets/target_model.h"
+#include "curvegp/core/models/verdict/view_fit.h"
 #include "curvegp/core/training/search_space.h"
 
 namespace curvegp {
@@ -15,6 +16,8 @@ namespace curvegp {
 struct TrainedTarget {
   TargetModel model;
   TargetInfo info;
+  // Under the views of its classes, if it has any.
+  RowScores scores = {};
 };
 
 // A model keeps at most this many held-out samples, so that it stops growing with the data.

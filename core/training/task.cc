@@ -8,7 +8,11 @@ absl::StatusOr<Task> Task::Of(const TrainingSet& set, const RowList& rows, Vecto
   Groups groups = RestrictGroups(set.groups, rows);
   if (groups.size() < 2) return InvalidArgument("it is known in only one group of rows");
   const Vector none = Vector::Zero(targets.size());
-  return Task{set.layout, set.inputs(Eigen::all, rows), std::move(targets), std::move(groups), none,
+  return Task{set.layout,
+              set.inputs(Eigen::indexing::all, rows),
+              std::move(targets),
+              std::move(groups),
+              none,
               none};
 }
 
@@ -18,7 +22,7 @@ double Task::GroupsPerRow() const {
 
 Task Task::Subset(const RowList& rows) const {
   return {.layout = layout,
-          .inputs = inputs(Eigen::all, rows),
+          .inputs = inputs(Eigen::indexing::all, rows),
           .targets = targets(rows),
           .groups = RestrictGroups(groups, rows),
           .imputation_variance = imputation_variance(rows),

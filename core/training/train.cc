@@ -20,7 +20,7 @@ Matrix Examples(const TrainingSet& set) {
   std::ranges::stable_sort(order, {}, [&](Index i) { return target.values[i]; });
   RowList rows;
   for (const Index i : Subsample(order, kExamples)) rows.push_back(target.rows[i]);
-  return set.inputs(Eigen::all, rows);
+  return set.inputs(Eigen::indexing::all, rows);
 }
 
 absl::StatusOr<TrainedTarget> TrainTarget(const TrainingSet& set, const TrainingSet::Column& column,
@@ -69,10 +69,11 @@ absl::StatusOr<Model> TrainModel(const Dataset& data, const TrainContext& contex
   CURVEGP_RETURN_IF_ERROR(CheckCancelled(options.cancelled));
   CURVEGP_ASSIGN_OR_RETURN(const SearchSpace space, SearchSpace::For(set.layout, options));
 
+  RowScores scores;
   ModelParts parts{.layout = set.layout,
                    .examples = Examples(set),
                    .distribution = set.curves.distribution,
-                   .novelty = NoveltyDetector::Fit(set, AllRows(set.inputs.cols())),
+                   .novelty = NoveltyDetector::Fit(set, AllRows(set.inputs.cols()), scores),
                    .targets = {},
                    .info = {.software_version = std::string(Version()), .seed = options.seed}};
   NoteOddRows(set, parts.novelty, context);
@@ -83,9 +84,11 @@ absl::StatusOr<Model> TrainModel(const Dataset& data, const TrainContext& contex
         TrainTarget(set, column, space, context.Step(done / targets, (done + 1) / targets));
     if (!target.ok()) return Within(fmt::format("target \"{}\"", column.name), target.status());
     NoteWorth(target->info, context);
+    if (!target->scores.empty()) RaiseScores(std::move(target->scores), scores);
     parts.targets.push_back(std::move(target->model));
     parts.info.targets.push_back(std::move(target->info));
   }
+  for (const auto& [row, score] : scores) parts.info.held_out_scores.push_back(score);
   return Assemble(std::move(parts));
 }
 

@@ -11,8 +11,7 @@
 
 #include "curvegp/server/backend.h"
 #include "grpcpp/completion_queue.h"
-#include "grpcpp/server_context.h"
-#include "grpcpp/support/async_stream.h"
+#include "grpcpp/generic/async_generic_service.h"
 #include "grpcpp/support/byte_buffer.h"
 
 namespace curvegp::server {
@@ -20,6 +19,9 @@ namespace curvegp::server {
 // Every tag on the queue is one of these, on the heap. The thread that takes it calls and frees it.
 using Continuation = std::function<void(bool ok)>;
 inline void* Then(Continuation next) { return new Continuation(std::move(next)); }
+
+// The life of a network thread, until `queue` is shut down.
+void RunContinuations(grpc::CompletionQueue* queue);
 
 class StreamCall;
 
@@ -30,58 +32,77 @@ struct Port {
   std::atomic<int> calls = 0;
 
   std::mutex mutex = {};
+  // Streams last as long as their callers like, so each method has a limit of them.
+  std::map<const Method*, size_t> open_streams = {};
   std::map<const StreamCall*, std::weak_ptr<StreamCall>> streams = {};
   std::atomic<bool> draining = false;
+};
+
+// gRPC's side of a call, which has to exist before the call's method is known.
+class Arrival {
+ public:
+  Arrival(Port& port, grpc::CompletionQueue& queue) : port(port), queue(queue) {}
+  ~Arrival() {
+    if (counted_) --port.calls;
+  }
+
+  void Count() {
+    counted_ = true;
+    ++port.calls;
+  }
+
+  Port& port;
+  // One thread runs all its continuations.
+  grpc::CompletionQueue& queue;
+  grpc::GenericServerContext context;
+  grpc::GenericServerAsyncReaderWriter stream{&context};
+  std::atomic<bool> over = false;
+
+ private:
+  bool counted_ = false;
 };
 
 // The part that every kind of call has in common. It lives while a tag or a job holds it.
 class Call : public Exchange, public std::enable_shared_from_this<Call> {
  public:
-  using Stream = grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer>;
-
-  // Where the calls of one method come from.
-  struct Source {
-    std::function<std::shared_ptr<Call>()> make;
-    // Asks gRPC to fill in the next that arrives.
-    std::function<void(grpc::ServerContext*, Stream*, void* tag)> request;
-  };
-
-  // Keeps one call waiting for a caller until the server stops. `source` must last as long.
-  static void Await(const Source& source);
-
-  Call(Port& port, grpc::CompletionQueue& queue, const Method& method)
-      : port_(port), queue_(queue), method_(method) {}
+  Call(std::shared_ptr<Arrival> arrival, const Method& method)
+      : arrival_(std::move(arrival)), method_(method) {}
   ~Call() override;
 
   size_t bytes() const final { return request_.Length(); }
+  size_t ParsingMemory() final;
   absl::Status Parse(Proto& request) final;
   absl::Status CheckWaiting() const final;
   bool Defer(void (*task)()) final;
 
  protected:
-  virtual void Begin() = 0;
-
   absl::Status CheckToken() const;
+  // Takes one of the method's places for streams until the call ends. If it cannot, or the caller
+  // has no token, it ends the call and gives false.
+  bool OpenStream();
   // Hands `request_` on. Reply follows.
   void Dispatch(const absl::Status& admission);
   // For a method with one request.
   void ReadAndDispatch();
+  // The tag for writing `reply`. A large one holds its part of `memory` until then, so a caller
+  // that does not take it in time is cancelled.
+  void* AfterSending(const grpc::ByteBuffer& reply, Lease& memory, Continuation next);
   void End(const absl::Status& status);
-  // The tag of a last operation.
-  void* KeepAlive();
 
-  Port& port_;
-  // One thread runs all its continuations.
-  grpc::CompletionQueue& queue_;
+  const std::shared_ptr<Arrival> arrival_;
   const Method& method_;
-  grpc::ServerContext context_;
-  Stream stream_{&context_};
+  Port& port_ = arrival_->port;
+  grpc::GenericServerAsyncReaderWriter& stream_ = arrival_->stream;
   grpc::ByteBuffer request_;
 
  private:
-  bool arrived_ = false;
-  std::atomic<bool> over_ = false;
+  absl::StatusOr<std::string_view> RequestBytes();
+
+  grpc::Slice whole_request_;
+  bool holds_stream_ = false;
 };
+
+absl::Status Stopping();
 
 grpc::ByteBuffer Serialize(const Proto& message);
 

@@ -6,13 +6,6 @@
 #include "curvegp/wire/samples.h"
 
 namespace curvegp::server {
-namespace {
-
-absl::Status Stopping() {
-  return absl::UnavailableError("the server is stopping. Send what is unanswered on a new stream.");
-}
-
-}  // namespace
 
 void StreamCall::DrainAll(Port& port) {
   std::vector<std::shared_ptr<StreamCall>> streams;
@@ -32,23 +25,13 @@ StreamCall::~StreamCall() {
 }
 
 void StreamCall::Begin() {
-  const absl::Status admission = Register();
-  if (admission.ok()) return ReadNext();
-  method_.metrics.Record(admission.code(), {});
-  End(admission);
-}
-
-absl::Status StreamCall::Register() {
-  CURVEGP_RETURN_IF_ERROR(CheckToken());
-  const std::lock_guard lock(port_.mutex);
-  if (port_.draining) return Stopping();
-  if (port_.streams.size() >= port_.backend.options.max_streams) {
-    return Error(absl::StatusCode::kResourceExhausted,
-                 "the server has its limit of {} streams open. Close one, or call Predict.",
-                 port_.streams.size());
+  if (!OpenStream()) return;
+  {
+    const std::lock_guard lock(port_.mutex);
+    draining_ = port_.draining;
+    port_.streams[this] = Self();
   }
-  port_.streams[this] = Self();
-  return absl::OkStatus();
+  ReadNext();
 }
 
 void StreamCall::ReadNext() {
@@ -69,11 +52,17 @@ void StreamCall::OnRead(bool ok) {
   Dispatch(CheckToken());
 }
 
-void StreamCall::Reply(const absl::Status& status, const Proto&, const Proto& response) {
-  if (absl::IsUnauthenticated(status)) return End(status);
+void StreamCall::Reply(const absl::Status& status, const Proto&, const Proto& response,
+                       Lease& memory) {
   v1::PredictStreamResponse failure;
-  if (!status.ok()) wire::Write(status, *failure.mutable_error());
-  stream_.Write(Serialize(status.ok() ? response : failure), Then([self = Self()](bool ok) {
+  if (!status.ok()) {
+    // Only PredictStream has a place in its replies for one request's error.
+    if (absl::IsUnauthenticated(status) || response.GetDescriptor() != failure.GetDescriptor())
+      return End(status);
+    wire::Write(status, *failure.mutable_error());
+  }
+  const grpc::ByteBuffer reply = Serialize(status.ok() ? response : failure);
+  stream_.Write(reply, AfterSending(reply, memory, [self = Self()](bool ok) {
                   ok ? self->ReadNext() : self->End(absl::CancelledError());
                 }));
 }

@@ -4,8 +4,9 @@
 
 namespace curvegp::server {
 
-// PredictStream. It reads a request only when the last reply has been written, so a caller that
-// sends faster than it is served, or does not read, is held back by HTTP/2's flow control.
+// PredictStream or reflection. It reads a request only when the last reply has been written, so a
+// caller that sends faster than it is served, or does not read, is held back by HTTP/2's flow
+// control.
 class StreamCall final : public Call {
  public:
   // Ends every stream with Unavailable, each after the reply that it is working on.
@@ -13,13 +14,13 @@ class StreamCall final : public Call {
 
   using Call::Call;
   ~StreamCall() override;
-  void Reply(const absl::Status& status, const Proto& request, const Proto& response) override;
+  void Begin();
+  void Reply(const absl::Status& status, const Proto& request, const Proto& response,
+             Lease& memory) override;
 
  private:
   enum class State { kBusy, kReading, kEnded };
 
-  void Begin() override;
-  absl::Status Register();
   void ReadNext();
   void OnRead(bool ok);
   void Drain();

@@ -2,9 +2,12 @@
 
 namespace curvegp::server {
 
-void UnaryCall::Reply(const absl::Status& status, const Proto&, const Proto& response) {
+void UnaryCall::Reply(const absl::Status& status, const Proto&, const Proto& response,
+                      Lease& memory) {
   if (!status.ok()) return End(status);
-  stream_.WriteAndFinish(Serialize(response), {}, grpc::Status::OK, KeepAlive());
+  const grpc::ByteBuffer reply = Serialize(response);
+  stream_.WriteAndFinish(reply, {}, grpc::Status::OK,
+                         AfterSending(reply, memory, [self = shared_from_this()](bool) {}));
 }
 
 }  // namespace curvegp::server

@@ -7,10 +7,9 @@ namespace curvegp::server {
 class UnaryCall final : public Call {
  public:
   using Call::Call;
-  void Reply(const absl::Status& status, const Proto& request, const Proto& response) override;
-
- private:
-  void Begin() override { ReadAndDispatch(); }
+  void Begin() { ReadAndDispatch(); }
+  void Reply(const absl::Status& status, const Proto& request, const Proto& response,
+             Lease& memory) override;
 };
 
 }  // namespace curvegp::server

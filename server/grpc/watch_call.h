@@ -10,15 +10,16 @@ namespace curvegp::server {
 
 // Health.Watch: asks Check again and again, and sends each answer that differs from the last.
 //
-// gRPC's own health service is hidden from reflection, and starts threads that compete with ours
+// gRPC's own health service starts threads that compete with ours
 // for every event, at the cost of a third of the throughput.
 class WatchCall final : public Call {
  public:
   using Call::Call;
-  void Reply(const absl::Status& status, const Proto& request, const Proto& response) override;
+  void Begin();
+  void Reply(const absl::Status& status, const Proto& request, const Proto& response,
+             Lease& memory) override;
 
  private:
-  void Begin() override { ReadAndDispatch(); }
   void Check();
   void CheckLater();
 

@@ -1,9 +1,13 @@
 #include "curvegp/server/http/connection.h"
 
 #include <poll.h>
+#include <sys/socket.h>
 
+#include <algorithm>
 #include <array>
 #include <climits>
+
+#include "openssl/ssl.h"
 
 namespace curvegp::server {
 namespace {
@@ -15,12 +19,10 @@ constexpr Seconds kLinger{1};
 
 }  // namespace
 
-Connection::Connection(int socket, const TlsIdentity* identity)
+Connection::Connection(int socket, SSL_CTX* tls, Side side)
     : socket_(socket), chain_(BIO_new_socket(socket, BIO_NOCLOSE)) {
-  BIO_socket_nbio(socket, 1);
-  BIO_set_tcp_ndelay(socket, 1);
-  if (identity != nullptr) {
-    chain_ = BIO_push(BIO_new_ssl(identity->context.get(), /*client=*/0), chain_);
+  if (tls != nullptr) {
+    chain_ = BIO_push(BIO_new_ssl(tls, side == Side::kClient), chain_);
     BIO_get_ssl(chain_, &tls_);
   }
   chain_ = BIO_push(BIO_new(BIO_f_buffer()), chain_);
@@ -51,37 +53,29 @@ bool Connection::AwaitRequest(const std::atomic<bool>& stopping) {
   return false;
 }
 
-void Connection::Allow(size_t bytes, Seconds time) {
-  bytes_left_ = bytes;
-  deadline_ = Clock::now() + time;
-}
-
 template <typename Operation>
 int Connection::Complete(Operation operation) {
-  while (true) {
+  while (!late()) {
     const int result = operation();
     if (result > 0 || !BIO_should_retry(chain_)) return result;
-    if (Clock::now() > deadline_) return -1;
     Poll(BIO_should_write(chain_) ? POLLOUT : POLLIN, deadline_ - Clock::now());
   }
+  return -1;
 }
 
-ssize_t Connection::read(char* data, size_t size) {
-  if (bytes_left_ == 0) return -1;
-  const int wanted = static_cast<int>(std::min({size, bytes_left_, size_t{INT_MAX}}));
-  const int count = Complete([&] { return BIO_read(chain_, data, wanted); });
-  if (count > 0) bytes_left_ -= count;
-  return count;
+size_t Connection::ReadSome(std::span<char> space) {
+  const int wanted = static_cast<int>(std::min(space.size(), size_t{INT_MAX}));
+  return std::max(0, Complete([&] { return BIO_read(chain_, space.data(), wanted); }));
 }
 
-ssize_t Connection::write(const char* data, size_t size) {
-  for (size_t done = 0; done < size;) {
-    const int wanted = static_cast<int>(std::min(size - done, size_t{INT_MAX}));
-    const int count = Complete([&] { return BIO_write(chain_, data + done, wanted); });
-    if (count <= 0) return -1;
-    done += count;
+bool Connection::Write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const int wanted = static_cast<int>(std::min(bytes.size(), size_t{INT_MAX}));
+    const int count = Complete([&] { return BIO_write(chain_, bytes.data(), wanted); });
+    if (count <= 0) return false;
+    bytes.remove_prefix(count);
   }
-  return static_cast<ssize_t>(size);
+  return true;
 }
 
 bool Connection::Flush() {

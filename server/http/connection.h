@@ -1,39 +1,42 @@
 #pragma once
 
 #include <atomic>
-#include <memory>
+#include <span>
+#include <string_view>
 
-#include "curvegp/server/certificates.h"
 #include "curvegp/server/options.h"
-#include "httplib.h"
+#include "openssl/types.h"
 
 namespace curvegp::server {
 
-// One caller's socket, with or without TLS, for cpp-httplib to read requests from. The library's
-// own streams would buffer a header without end, and wait for a trickle forever.
-class Connection final : public httplib::Stream {
+// One socket, with or without TLS, whose reads and writes share a deadline. A timeout for each read
+// would let a caller trickle bytes for ever.
+class Connection {
  public:
-  // `socket` is left for the caller to close. `identity` is null for plain HTTP.
-  Connection(int socket, const TlsIdentity* identity);
-  ~Connection() override;
+  enum class Side { kServer, kClient };
+
+  // `socket` is left for the caller to close. `tls` is null for plain HTTP.
+  Connection(int socket, SSL_CTX* tls, Side side = Side::kServer);
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  ~Connection();
 
   // False if the caller stays silent for long, or `stopping` turns true first.
   bool AwaitRequest(const std::atomic<bool>& stopping);
-  // Reads fail after this many bytes, and reads and writes after this long.
-  void Allow(size_t bytes, Seconds time);
+
+  // Reads and writes fail after this long.
+  void Allow(Seconds time) { deadline_ = Clock::now() + time; }
+  bool late() const { return Clock::now() > deadline_; }
+
+  // Gives the number of bytes, which is 0 if the connection has ended, failed or run late.
+  size_t ReadSome(std::span<char> space);
+  // What is written leaves in full only with Flush.
+  bool Write(std::string_view bytes);
   bool Flush();
 
   // Whether the caller showed a certificate that the authority signed.
   bool certified() const;
   bool hung_up() const;
-
-  bool is_readable() const override { return true; }
-  bool is_writable() const override { return true; }
-  ssize_t read(char* data, size_t size) override;
-  ssize_t write(const char* data, size_t size) override;
-  void get_remote_ip_and_port(std::string&, int&) const override {}
-  void get_local_ip_and_port(std::string&, int&) const override {}
-  socket_t socket() const override { return socket_; }
 
  private:
   bool Poll(short events, Seconds time) const;
@@ -45,7 +48,6 @@ class Connection final : public httplib::Stream {
   // Buffer, TLS if any, socket.
   BIO* chain_;
   SSL* tls_ = nullptr;
-  size_t bytes_left_ = 0;
   std::chrono::time_point<Clock, Seconds> deadline_;
 };
 

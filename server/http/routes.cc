@@ -35,7 +35,7 @@ int HttpStatus(absl::StatusCode code) {
 }
 
 HttpResponse Failure(const absl::Status& status) {
-  HttpResponse response = {HttpStatus(status.code()), wire::ErrorJson(Message(status))};
+  HttpResponse response = ErrorResponse(HttpStatus(status.code()), Message(status));
   if (absl::IsUnauthenticated(status)) response.headers["WWW-Authenticate"] = "Bearer";
   if (absl::IsResourceExhausted(status)) response.headers["Retry-After"] = "1";
   return response;
@@ -94,6 +94,8 @@ class RestExchange final : public Exchange {
   std::future<HttpResponse> response() { return response_.get_future(); }
 
   size_t bytes() const override { return body_.size(); }
+  size_t ParsingMemory() override { return wire::ReadingMemory(body_); }
+  double reply_growth() const override { return wire::kJsonGrowth; }
 
   absl::Status Parse(Proto& message) override {
     auto& request = static_cast<Request&>(message);
@@ -115,10 +117,13 @@ class RestExchange final : public Exchange {
                                               : absl::OkStatus();
   }
 
-  void Reply(const absl::Status& status, const Proto& request, const Proto& response) override {
-    response_.set_value(status.ok() ? Render(static_cast<const Request&>(request),
-                                             static_cast<const Response&>(response))
-                                    : Failure(status));
+  void Reply(const absl::Status& status, const Proto& request, const Proto& response,
+             Lease& memory) override {
+    HttpResponse reply = status.ok() ? Render(static_cast<const Request&>(request),
+                                              static_cast<const Response&>(response))
+                                     : Failure(status);
+    reply.memory = memory.Split(reply.body.size());
+    response_.set_value(std::move(reply));
   }
 
  private:

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "curvegp/server/dispatcher.h"
-#include "curvegp/server/http/http_server.h"
+#include "curvegp/server/http/messages.h"
 
 namespace curvegp::server {
 

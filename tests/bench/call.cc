@@ -25,7 +25,7 @@ void Offer(const Arguments& arguments, const std::string& method, Local local,
   if (method != arguments.method) return;
   Request request;
   if (std::ifstream file(arguments.request_file); !file || !request.ParseFromIstream(&file)) {
-    OrExit(absl::InvalidArgumentError("the file is not a " + request.GetTypeName()));
+    OrExit(absl::InvalidArgumentError("the file is not a " + std::string(request.GetTypeName())));
   }
   const auto time = [=, client = arguments.client](benchmark::State& state) {
     while (state.KeepRunning()) {

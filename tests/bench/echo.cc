@@ -1,12 +1,11 @@
 // The limit for a served call: a gRPC server that reads a PredictRequest and computes nothing.
 // It has the allocator, the threads and the polling of curvegp-server.
-#include <cstdlib>
 #include <iostream>
 #include <thread>
 #include <utility>
 #include <vector>
 
-#include "absl/synchronization/mutex.h"
+#include "curvegp/compat/grpc.h"
 #include "curvegp/v1/service.grpc.pb.h"
 #include "grpcpp/server.h"
 #include "grpcpp/server_builder.h"
@@ -51,8 +50,7 @@ int main(int argc, char** argv) {
     std::cerr << "usage: bench_echo --listen HOST:PORT\n";
     return 2;
   }
-  setenv("GRPC_POLL_STRATEGY", "poll", /*overwrite=*/0);
-  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  curvegp::compat::TuneForThroughput();
   curvegp::Service service;
   grpc::ServerBuilder builder;
   builder.AddListeningPort(argv[2], grpc::InsecureServerCredentials()).RegisterService(&service);

@@ -2,6 +2,7 @@
 
 #include <new>
 
+#include "curvegp/core/cgroup.h"
 #include "tbb/parallel_for.h"
 #include "tbb/task_arena.h"
 #include "tests/testing.h"
@@ -28,6 +29,18 @@ TEST(CgroupCpuQuota, ReadsVersionOneInAContainerThatSeesOnlyItsOwnGroup) {
   EXPECT_EQ(CgroupCpuQuota(root.path()), std::nullopt);
   root.Write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "50000\n");
   EXPECT_EQ(CgroupCpuQuota(root.path()), 1);
+}
+
+TEST(CgroupMemoryLimit, IsTheTightestInEitherVersion) {
+  const ScratchFolder root;
+  root.Write("proc/self/cgroup", "4:memory:/docker/a\n0::/pods/one\n");
+  root.Write("sys/fs/cgroup/pods/one/memory.max", "max\n");
+  EXPECT_EQ(CgroupMemoryLimit(root.path()), std::nullopt);
+  root.Write("sys/fs/cgroup/pods/memory.max", "3221225472\n");
+  root.Write("sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n");
+  EXPECT_EQ(CgroupMemoryLimit(root.path()), size_t{3} << 30);
+  root.Write("sys/fs/cgroup/memory/docker/a/memory.limit_in_bytes", "1024\n");
+  EXPECT_EQ(CgroupMemoryLimit(root.path()), 1024);
 }
 
 TEST(WithThreads, BoundsLoopsAndTurnsAFailedAllocationIntoAStatus) {

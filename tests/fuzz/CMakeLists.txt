@@ -14,5 +14,6 @@ foreach(parser Table ReferenceTable Jcamp Gamry BioLogic ZView)
 endforeach()
 
 curvegp_fuzzer(model_loader SOURCES model_loader.cc PRIVATE curvegp::core curvegp::messages)
-curvegp_fuzzer(requests SOURCES requests.cc PRIVATE curvegp::inference curvegp::served_models)
+curvegp_fuzzer(requests SOURCES requests.cc
+  PRIVATE curvegp::compat curvegp::inference curvegp::served_models)
 curvegp_fuzzer(rest SOURCES rest.cc PRIVATE curvegp::inference curvegp::served_models)

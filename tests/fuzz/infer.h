@@ -12,7 +12,7 @@ namespace curvegp {
 inline absl::Status Infer(const inference::ModelInferRequest& request,
                           inference::ModelInferResponse& response) {
   const Model& model = SmallModelOfSeed(1).model;
-  wire::InferCost(model, request);
+  wire::InferDemand(model, request);
   v1::PredictRequest batch;
   v1::PredictResponse answers;
   CURVEGP_RETURN_IF_ERROR(wire::FromTensors(model.info(), request, batch));

@@ -2,10 +2,12 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "curvegp/compat/grpc.h"
 #include "curvegp/wire/arc_length.h"
 #include "curvegp/wire/coupled.h"
 #include "curvegp/wire/kriging.h"
 #include "curvegp/wire/parse.h"
+#include "curvegp/wire/predict_demand.h"
 #include "tests/fuzz/infer.h"
 
 namespace curvegp {
@@ -13,7 +15,7 @@ namespace {
 
 void Predict(const v1::PredictRequest& request) {
   const Model& model = SmallModelOfSeed(1).model;
-  wire::PredictCost(model, request);
+  wire::PredictDemand(model, request);
   v1::PredictResponse response;
   if (!wire::Predict(model, request, response).ok()) return;
   if (response.results_size() != request.samples_size()) std::abort();
@@ -43,8 +45,12 @@ void Begin(absl::Status (*answer)(const Request&, Response&, const wire::Abandon
 }  // namespace
 }  // namespace curvegp
 
+extern "C" int LLVMFuzzerInitialize(int*, char***) {
+  curvegp::compat::CaptureLogs([](std::string_view, bool) {});
+  return 0;
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
-  const google::protobuf::LogSilencer silence;
   curvegp::v1::PredictRequest batch;
   if (curvegp::wire::ParseRequest({data, size}, batch).ok()) curvegp::Predict(batch);
   inference::ModelInferRequest tensors;

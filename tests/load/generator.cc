@@ -5,9 +5,7 @@
 #include <fstream>
 #include <iostream>
 
-#include "CLI/App.hpp"
-#include "CLI/Config.hpp"
-#include "CLI/Formatter.hpp"
+#include "CLI/CLI.hpp"
 #include "absl/synchronization/mutex.h"
 #include "curvegp/client/channel.h"
 #include "grpcpp/create_channel.h"

@@ -4,11 +4,13 @@ import contextlib
 import json
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from tests import programs
+
+GENERATOR = (programs.BIN / "load_generator",)
 
 
 @dataclass
@@ -31,25 +33,29 @@ class Tally:
 
 
 @contextlib.contextmanager
-def command(address: str, request: Any, flags: tuple[object, ...]) -> Iterator[list[str]]:
+def command(
+    program: Sequence[object], address: str, request: Any, flags: tuple[object, ...]
+) -> Iterator[list[str]]:
     with tempfile.NamedTemporaryFile() as file:
         file.write(request.SerializeToString())
         file.flush()
         bound = () if "--seconds" in flags else ("--seconds", programs.TIMEOUT_SECONDS)
-        yield [*map(str, (programs.BIN / "load_generator", address, file.name, *bound, *flags))]
+        yield [*map(str, (*program, address, file.name, *bound, *flags))]
 
 
 def load(address: str, request: Any, *flags: object) -> Tally:
     """Sends `request` until --seconds or --calls, of which one must be given, run out."""
-    with command(address, request, flags) as words:
+    with command(GENERATOR, address, request, flags) as words:
         return Tally(**json.loads(programs.run(*words).stdout))
 
 
 @contextlib.contextmanager
-def loading(address: str, request: Any, *flags: object) -> Iterator[Tally]:
+def loading(
+    address: str, request: Any, *flags: object, program: Sequence[object] = GENERATOR
+) -> Iterator[Tally]:
     """Sends `request` for the length of the block. The tally is filled in when that ends."""
     with (
-        command(address, request, flags) as words,
+        command(program, address, request, flags) as words,
         subprocess.Popen(words, stdout=subprocess.PIPE) as process,
     ):
         tally = Tally()

@@ -76,16 +76,6 @@ TEST_F(ClientTest, NeverMixesVersionsWithinASplitBatch) {
   }
 }
 
-TEST_F(ClientTest, FailsOverToTheOtherReplica) {
-  ASSERT_OK_AND_ASSIGN(const auto second, Start());
-  ASSERT_OK_AND_ASSIGN(const Client client,
-                       Client::Connect(server_->grpc_address().ToString() + "," +
-                                       second->grpc_address().ToString()));
-  EXPECT_OK(client.ListModels());
-  server_.reset();
-  for (int i = 0; i < 4; ++i) EXPECT_OK(client.ListModels());
-}
-
 TEST_F(ClientTest, StreamsRequestsAndTheirErrors) {
   ASSERT_OK_AND_ASSIGN(PredictionStream stream, Connect().PredictStream());
   ASSERT_TRUE(stream.Send({}));

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <latch>
+#include <thread>
 
 #include "tests/served_models.h"
 #include "tests/testing.h"
@@ -61,7 +62,7 @@ TEST_F(RepositoryTest, LoadsBothLayoutsAndNothingElse) {
   }
   EXPECT_THAT(Loaded(repository_), ElementsAre("m/10", "m/9", "m/", "n/"));
   EXPECT_OK(repository_.Find("m", "9"));
-  EXPECT_TRUE(Fails(repository_.Find("m", "8"), absl::StatusCode::kNotFound, "10, 9"));
+  EXPECT_TRUE(Fails(repository_.Find("m", "8"), absl::StatusCode::kNotFound, ", 9@"));
 }
 
 TEST_F(RepositoryTest, AFileBeingWrittenReplacesNothingUntilItIsWhole) {

@@ -102,7 +102,8 @@ TEST(Scheduler, RunsSmallJobsWhileBulkOnesFillItsThreadsAndQueue) {
   std::latch finish(1);
   std::latch quick_ran(1);
   std::atomic<int> shed = 0;
-  Scheduler scheduler({.threads = 1, .max_wait = kNever});
+  const ServerOptions options = {.threads = 1, .max_wait = kNever};
+  Scheduler scheduler(options, Plan::For(options));
   while (shed == 0) {
     scheduler.Run(Lane::kBulk, 0, [&](Verdict verdict) {
       if (verdict == Verdict::kShed) {

@@ -1,6 +1,7 @@
 #include "curvegp/wire/inference/inputs.h"
 #include "curvegp/wire/inference/json_reader.h"
 #include "curvegp/wire/inference/tensors.h"
+#include "fmt/ranges.h"
 #include "tests/testing.h"
 
 namespace curvegp::wire {

@@ -1,9 +1,12 @@
 #include "curvegp/wire/predict.h"
 
+#include "curvegp/wire/components.h"
 #include "curvegp/wire/describe.h"
 #include "curvegp/wire/limits.h"
 #include "curvegp/wire/parse.h"
+#include "curvegp/wire/predict_demand.h"
 #include "curvegp/wire/samples.h"
+#include "curvegp/wire/suggest.h"
 #include "tests/served_models.h"
 #include "tests/testing.h"
 
@@ -46,6 +49,53 @@ TEST(WirePredict, StopsOnceAbandoned) {
   EXPECT_LT(response.results_size(), 6000);
 }
 
+// 200 points, which is more than the model has, from 850 nm up to `last`.
+v1::PredictRequest DenseBatch(double last) {
+  v1::PredictRequest request;
+  for (int sample = 0; sample < 10; ++sample) {
+    v1::Curve& curve = *request.add_samples()->add_curves();
+    for (int i = 0; i < 200; ++i) {
+      curve.add_grid(850 + (last - 850) * i / 199);
+      curve.add_values(3);
+    }
+  }
+  return request;
+}
+
+TEST(PredictDemand, ChargesForAPartialCurveHoweverManyPointsItHas) {
+  const Model& model = SmallModelOfSeed(1).model;
+  v1::PredictRequest request = DenseBatch(1050);
+  const size_t complete = PredictDemand(model, request).work;
+  const size_t partial = PredictDemand(model, DenseBatch(950)).work;
+  EXPECT_GT(partial, 10 * complete);
+  request.MergeFrom(DenseBatch(950));
+  EXPECT_EQ(PredictDemand(model, request).work, complete + partial);
+}
+
+TEST(PredictDemand, CoversTheAnswersInMemoryAndOnTheWire) {
+  const Model& model = SmallModelOfSeed(1).model;
+  v1::PredictRequest flagged;
+  for (int i = 0; i < 1000; ++i) flagged.MergeFrom(DenseBatch(1050));
+  v1::PredictResponse response;
+  ASSERT_OK(Predict(model, flagged, response));
+  ASSERT_TRUE(response.results(0).prediction().novelty().outlier());
+  EXPECT_GT(PredictDemand(model, flagged).answer_bytes, response.ByteSizeLong());
+  EXPECT_GT(PredictDemand(model, flagged).working_bytes, response.SpaceUsedLong());
+}
+
+TEST(Studies, StopOnceAbandoned) {
+  const SmallModel& small = SmallModelOfSeed(1);
+  const auto gone = [] { return true; };
+  v1::ExplainResponse explanation;
+  EXPECT_TRUE(absl::IsCancelled(Explain(small.model, {}, explanation, gone)));
+  v1::SuggestResponse suggestions;
+  EXPECT_TRUE(absl::IsCancelled(Suggest(small.model, {}, suggestions, gone)));
+  v1::ComponentsRequest curves;
+  for (const Sample& sample : small.samples) Write(sample, *curves.add_samples());
+  v1::ComponentsResponse components;
+  EXPECT_TRUE(absl::IsCancelled(Components(curves, components, gone)));
+}
+
 TEST(SampleReader, DoesNotLendOneSamplesGridToTheNext) {
   v1::Sample message;
   message.add_curves()->add_grid(1);
@@ -72,7 +122,8 @@ TEST(Describe, RevealsNoTrainingSample) {
 
 TEST(ParseRequest, CountsTheFieldsOfNestedMessagesButNotPackedDoubles) {
   v1::PredictRequest request;
-  request.add_samples()->add_curves()->mutable_values()->Resize(kMaxFields + 1, 0);
+  const std::vector<double> values(kMaxFields + 1);
+  request.add_samples()->add_curves()->mutable_values()->Add(values.begin(), values.end());
   v1::PredictRequest parsed;
   EXPECT_OK(ParseRequest(request.SerializeAsString(), parsed));
 

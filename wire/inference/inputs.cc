@@ -8,6 +8,8 @@
 #include "curvegp/wire/inference/tensors.h"
 #include "curvegp/wire/limits.h"
 #include "curvegp/wire/predict.h"
+#include "curvegp/wire/predict_demand.h"
+#include "fmt/ranges.h"
 
 namespace curvegp::wire {
 namespace {
@@ -115,6 +117,37 @@ absl::StatusOr<double> Level(const inference::ModelInferRequest& request) {
   return InvalidArgument("the parameter \"level\" must be a number between 0 and 1");
 }
 
+// Tensors have no ids, so samples go by the request's, with their index if there are several.
+std::string SampleId(const inference::ModelInferRequest& request, size_t index, size_t samples) {
+  return samples == 1 ? request.id() : fmt::format("{}[{}]", request.id(), index);
+}
+
+size_t IdBytes(const inference::ModelInferRequest& request) { return request.id().size() + 8; }
+
+// Tries the request's grids on the model. Samples with a grid each are taken to be partial.
+bool MayImpute(const Model& model, const inference::ModelInferRequest& request) {
+  const ModelInfo& info = model.info();
+  Sample probe;
+  for (const std::string& name : info.covariates) probe.covariates[name] = 0;
+  for (const CurveInfo& curve : info.curves) {
+    const auto& inputs = request.inputs();
+    const auto find = [&](const std::string& name) {
+      return std::ranges::find(inputs, name, &InputTensor::name);
+    };
+    if (info.curves.size() > 1 && find(TensorName(curve)) == inputs.end()) return true;
+    Curve& probed = probe.curves.emplace_back(Curve{.name = curve.name});
+    if (const auto grid = find(GridName(curve)); grid != inputs.end()) {
+      const size_t count = ElementCount(*grid).value_or(0);
+      if (count > kMaxPointsPerCurve || (grid->shape_size() == 2 && grid->shape(0) > 1))
+        return true;
+      probed.grid = Grid(ReadNumbers(request, static_cast<int>(grid - inputs.begin()))
+                             .value_or(std::vector<double>()));
+    }
+    probed.values.resize(probed.grid.empty() ? curve.grid.size() : probed.grid.size());
+  }
+  return model.Imputes(probe);
+}
+
 }  // namespace
 
 void DescribeInputs(const ModelInfo& info, inference::ModelMetadataResponse& metadata) {
@@ -128,17 +161,26 @@ void DescribeInputs(const ModelInfo& info, inference::ModelMetadataResponse& met
   }
 }
 
-size_t InferCost(const Model& model, const inference::ModelInferRequest& request) {
+Demand InferDemand(const Model& model, const inference::ModelInferRequest& request) {
+  const size_t bytes = request.ByteSizeLong();
   size_t samples = 1;
-  size_t points = 0;
+  size_t elements = 0;
   for (const InputTensor& input : request.inputs()) {
+    // A shape that the request is too short to fill is refused.
+    const size_t count = ElementCount(input).value_or(bytes + 1);
+    if (count > bytes) return {.work = bytes, .working_bytes = sizeof(double) * bytes};
     if (input.shape_size() == 2) samples = std::max(samples, static_cast<size_t>(input.shape(0)));
-    if (input.shape_size() > 0 && !input.name().ends_with(kGridSuffix)) {
-      points += std::min(static_cast<size_t>(*input.shape().rbegin()), kMaxPointsPerCurve);
-    }
+    elements += count;
   }
-  samples = std::min(samples, kMaxSamples);
-  return PredictCost(model, samples, samples * points);
+  Demand demand =
+      BatchDemand(model, samples, elements / samples, IdBytes(request), MayImpute(model, request));
+  // The numbers are copied into tables, and then into samples that each get their grid.
+  demand.working_bytes +=
+      3 * sizeof(double) * elements +
+      std::min(samples, kMaxSamples) * (IdBytes(request) + 256 * request.inputs_size());
+  // The answers are held once more, as tensors.
+  demand.working_bytes += 3 * demand.answer_bytes / 2;
+  return demand;
 }
 
 absl::Status FromTensors(const ModelInfo& info, const inference::ModelInferRequest& request,
@@ -155,7 +197,7 @@ absl::Status FromTensors(const ModelInfo& info, const inference::ModelInferReque
   }
   const size_t samples = tables.at(TensorName(*first)).rows;
   CURVEGP_RETURN_IF_ERROR(CheckBatchSize(samples));
-  for (size_t i = 0; i < samples; ++i) batch.add_samples();
+  for (size_t i = 0; i < samples; ++i) batch.add_samples()->set_id(SampleId(request, i, samples));
   for (const CurveInfo& curve : info.curves) {
     if (given(curve)) CURVEGP_RETURN_IF_ERROR(AddCurve(curve, tables, batch));
   }

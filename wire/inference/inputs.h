@@ -4,6 +4,7 @@
 #include "absl/status/status.h"
 #include "curvegp/core/models/model.h"
 #include "curvegp/v1/prediction.pb.h"
+#include "curvegp/wire/demand.h"
 #include "inference/inference.pb.h"
 
 namespace curvegp::wire {
@@ -11,8 +12,7 @@ namespace curvegp::wire {
 // Lists the tensors that a model needs: one per curve and covariate.
 void DescribeInputs(const ModelInfo& info, inference::ModelMetadataResponse& metadata);
 
-// Roughly the multiplications that predicting `request` will take.
-size_t InferCost(const Model& model, const inference::ModelInferRequest& request);
+Demand InferDemand(const Model& model, const inference::ModelInferRequest& request);
 
 absl::Status FromTensors(const ModelInfo& info, const inference::ModelInferRequest& request,
                          v1::PredictRequest& batch);

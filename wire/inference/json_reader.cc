@@ -132,7 +132,26 @@ absl::Status ReadRequest(const Json& json, std::string_view binary,
   return absl::OkStatus();
 }
 
+// No fewer than the values in `text`. Blocks of a fixed length let the compiler vectorise this.
+size_t MostValues(std::string_view text) {
+  constexpr size_t kBlock = 128;
+  size_t count = 0;
+  for (; text.size() >= kBlock; text.remove_prefix(kBlock)) {
+    uint8_t in_block = 0;
+    for (size_t i = 0; i < kBlock; ++i) {
+      in_block += (text[i] == ',') + (text[i] == ':') + (text[i] == '[') + (text[i] == '{');
+    }
+    count += in_block;
+  }
+  return count + text.size();
+}
+
 }  // namespace
+
+size_t ReadingMemory(std::string_view body) {
+  constexpr size_t kBytesPerValue = 40;
+  return 2 * body.size() + kBytesPerValue * MostValues(body);
+}
 
 absl::Status ReadInferBody(std::string_view body, std::string_view json_length,
                            inference::ModelInferRequest& request) {

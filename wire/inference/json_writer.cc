@@ -1,6 +1,10 @@
 #include "curvegp/wire/inference/json_writer.h"
 
+#include <array>
+#include <vector>
+
 #include "curvegp/wire/inference/tensors.h"
+#include "fmt/compile.h"
 #include "nlohmann/json.hpp"
 
 namespace curvegp::wire {
@@ -28,20 +32,32 @@ Json Declaration(const Tensor& tensor) {
   return json;
 }
 
-Json Data(const std::string& datatype, std::string_view raw) {
-  Json::array_t data;
-  while (!raw.empty()) {
-    if (datatype == "FP64") {
-      data.emplace_back(TakeRaw<double>(raw));
+// Written in place, since a tree of JSON values would take several times the memory of the text.
+void AppendData(const std::string& datatype, std::string_view raw, std::string& text) {
+  const bool numbers = datatype == "FP64";
+  for (bool first = true; !raw.empty(); first = false) {
+    if (!first) text += ',';
+    if (numbers) {
+      std::array<char, 32> digits;
+      const std::string_view number(
+          digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), TakeRaw<double>(raw)));
+      // Some clients choose an array's type by how its numbers are spelt.
+      text.append(number).append(number.find_first_of(".e") == number.npos ? ".0" : "");
     } else if (datatype == "BOOL") {
-      data.emplace_back(TakeRaw<uint8_t>(raw) != 0);
+      text += TakeRaw<uint8_t>(raw) != 0 ? "true" : "false";
     } else {
       const auto length = TakeRaw<uint32_t>(raw);
-      data.emplace_back(raw.substr(0, length));
+      text += Dump(raw.substr(0, length));
       raw.remove_prefix(length);
     }
   }
-  return data;
+}
+
+// An object's text without its closing brace, so that more members can follow.
+std::string Unclosed(const Json& object) {
+  std::string text = Dump(object);
+  text.pop_back();
+  return text;
 }
 
 bool Flag(const Parameters& parameters, const std::string& name, bool otherwise) {
@@ -68,23 +84,27 @@ InferBody WriteInferBody(const inference::ModelInferRequest& request,
   for (const auto& [name, value] : response.parameters()) {
     json["parameters"][name] = value.string_param();
   }
-  std::optional<std::string> binary;
+  InferBody body = {.bytes = Unclosed(json) + R"(,"outputs":[)"};
+  // Growing the text step by step would hold it twice over.
+  body.bytes.reserve(
+      static_cast<size_t>(kJsonGrowth * static_cast<double>(response.ByteSizeLong())));
+  std::vector<std::string_view> binary;
   for (int i = 0; i < response.outputs_size(); ++i) {
     const OutputTensor& tensor = response.outputs(i);
     const std::string& raw = response.raw_output_contents(i);
-    Json& output = json["outputs"].emplace_back(Declaration(tensor));
+    body.bytes += (i > 0 ? "," : "") + Unclosed(Declaration(tensor));
     if (WantsBinary(request, tensor.name())) {
-      output["parameters"]["binary_data_size"] = raw.size();
-      binary = std::move(binary).value_or("") + raw;
+      body.bytes += fmt::format(R"(,"parameters":{{"binary_data_size":{}}}}})", raw.size());
+      binary.push_back(raw);
     } else {
-      output["data"] = Data(tensor.datatype(), raw);
+      body.bytes += R"(,"data":[)";
+      AppendData(tensor.datatype(), raw, body.bytes);
+      body.bytes += "]}";
     }
   }
-  InferBody body = {.bytes = Dump(json)};
-  if (binary) {
-    body.json_length = body.bytes.size();
-    body.bytes += *binary;
-  }
+  body.bytes += "]}";
+  if (!binary.empty()) body.json_length = body.bytes.size();
+  for (const std::string_view raw : binary) body.bytes += raw;
   return body;
 }
 

@@ -9,6 +9,9 @@
 
 namespace curvegp::wire {
 
+// A double takes up to this many times its eight bytes in JSON.
+inline constexpr double kJsonGrowth = 25.0 / 8;
+
 struct InferBody {
   std::string bytes = {};
   // Set when raw tensors follow the JSON.

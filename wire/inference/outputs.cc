@@ -5,6 +5,7 @@
 
 #include "curvegp/core/status.h"
 #include "curvegp/wire/inference/tensors.h"
+#include "fmt/ranges.h"
 
 namespace curvegp::wire {
 namespace {
@@ -179,13 +180,17 @@ absl::Status ToTensors(const ModelInfo& info, const inference::ModelInferRequest
   for (const Output& output : chosen) {
     OutputTensor& tensor = *response.add_outputs();
     Declare(output, info, answers.results_size(), tensor);
+    // An arena would keep every array that a growing tensor leaves behind.
+    Contents contents;
+    std::string* raw =
+        request.raw_input_contents().empty() ? nullptr : response.add_raw_output_contents();
     for (const v1::SampleResult& result : answers.results()) {
-      output.append(info, result.prediction(), *tensor.mutable_contents());
+      output.append(info, result.prediction(), contents);
+      if (raw == nullptr) continue;
+      AppendRawContents(contents, *raw);
+      contents.Clear();
     }
-    if (!request.raw_input_contents().empty()) {
-      response.add_raw_output_contents(RawContents(tensor));
-      tensor.clear_contents();
-    }
+    if (raw == nullptr) *tensor.mutable_contents() = contents;
   }
   return absl::OkStatus();
 }

@@ -57,6 +57,13 @@ absl::StatusOr<const Datatype*> FindDatatype(std::string_view name) {
   return InvalidArgument("the datatype is \"{}\". Send FP64, FP32 or integers.", name);
 }
 
+absl::Status WrongCount(size_t needed, double given) {
+  return InvalidArgument("the shape needs {} elements, but there are {} of its datatype", needed,
+                         given);
+}
+
+}  // namespace
+
 absl::StatusOr<size_t> ElementCount(const InputTensor& tensor) {
   size_t count = 1;
   for (const int64_t size : tensor.shape()) {
@@ -68,13 +75,6 @@ absl::StatusOr<size_t> ElementCount(const InputTensor& tensor) {
   }
   return count;
 }
-
-absl::Status WrongCount(size_t needed, double given) {
-  return InvalidArgument("the shape needs {} elements, but there are {} of its datatype", needed,
-                         given);
-}
-
-}  // namespace
 
 absl::Status CheckDatatype(std::string_view datatype) { return FindDatatype(datatype).status(); }
 
@@ -96,15 +96,13 @@ absl::StatusOr<std::vector<double>> ReadNumbers(const inference::ModelInferReque
   return numbers;
 }
 
-std::string RawContents(const OutputTensor& tensor) {
-  std::string raw;
-  for (const double number : tensor.contents().fp64_contents()) AppendRaw(number, raw);
-  for (const bool flag : tensor.contents().bool_contents()) AppendRaw<uint8_t>(flag, raw);
-  for (const std::string& text : tensor.contents().bytes_contents()) {
+void AppendRawContents(const inference::InferTensorContents& contents, std::string& raw) {
+  for (const double number : contents.fp64_contents()) AppendRaw(number, raw);
+  for (const bool flag : contents.bool_contents()) AppendRaw<uint8_t>(flag, raw);
+  for (const std::string& text : contents.bytes_contents()) {
     AppendRaw<uint32_t>(text.size(), raw);
     raw += text;
   }
-  return raw;
 }
 
 }  // namespace curvegp::wire

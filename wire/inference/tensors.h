@@ -34,11 +34,14 @@ T TakeRaw(std::string_view& raw) {
 // Fails unless `datatype` names a kind of number that ReadNumbers takes.
 absl::Status CheckDatatype(std::string_view datatype);
 
+// What the shape says, if that is within the limit.
+absl::StatusOr<size_t> ElementCount(const InputTensor& tensor);
+
 // The elements of the request's input at `index`, checked against its shape.
 absl::StatusOr<std::vector<double>> ReadNumbers(const inference::ModelInferRequest& request,
                                                 int index);
 
-// The raw form of an output, which is FP64, BOOL or BYTES.
-std::string RawContents(const OutputTensor& tensor);
+// Appends the raw form of an output's elements, which are FP64, BOOL or BYTES.
+void AppendRawContents(const inference::InferTensorContents& contents, std::string& raw);
 
 }  // namespace curvegp::wire

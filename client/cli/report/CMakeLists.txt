@@ -1,4 +1,5 @@
-find_file(CURVEGP_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
+find_file(CURVEGP_CHART_JS chart.min.js REQUIRED
+          PATH_SUFFIXES share/javascript/chart.js lib/node_modules/chart.js/dist)
 
 # The page, its scripts and Chart.js become strings in the program.
 set(parts ${CURVEGP_CHART_JS} plots.js figures.js kinds.js sparse.js sections.js coupled.js style.css page.html)

@@ -1,7 +1,7 @@
 """Arrays of curves, checked and turned into requests."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -72,6 +72,7 @@ class Batch:
     curves: list[Curves]
     covariates: dict[str, Any]
     size: int
+    ids: list[str] = field(default_factory=list)
 
     @staticmethod
     def of(
@@ -101,7 +102,17 @@ class Batch:
         }
         return Batch(curves, columns, size)
 
+    def named(self, ids: Iterable[object] | None) -> "Batch":
+        if ids is None:
+            return self
+        names = [str(name) for name in ([ids] if isinstance(ids, str) else ids)]
+        if len(names) != self.size:
+            raise InvalidArgument(f"there are {len(names)} ids for {self.size} samples")
+        return replace(self, ids=names)
+
     def write(self, row: int, sample: _wire.Message) -> None:
+        if self.ids:
+            sample.id = self.ids[row]
         for curve in self.curves:
             curve.add_to(sample, row)
         for name, values in self.covariates.items():

@@ -2,7 +2,9 @@
 
 import ipaddress
 import json
+import os
 import re
+import ssl
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -33,6 +35,11 @@ _ARGUMENTS = {
     "grpc.initial_reconnect_backoff_ms": 100,
     "grpc.max_reconnect_backoff_ms": 500,
     "grpc.dns_min_time_between_resolutions_ms": 1000,
+    # A replica whose machine has died closes no connection. Its calls move on after two of these.
+    "grpc.keepalive_time_ms": 10_000,
+    "grpc.keepalive_timeout_ms": 10_000,
+    "grpc.http2.ping_timeout_ms": 10_000,
+    "grpc.http2.max_pings_without_data": 0,
 }
 _ERRORS = {
     grpc.StatusCode.INVALID_ARGUMENT: _errors.InvalidArgument,
@@ -49,6 +56,14 @@ def is_loopback(address: str) -> bool:
         return all(host == "localhost" or ipaddress.ip_address(host).is_loopback for host in hosts)
     except ValueError:
         return False
+
+
+def _system_authorities() -> bytes | None:
+    """grpcio would trust a list of its own, which lacks a company's and is never updated."""
+    if "GRPC_DEFAULT_SSL_ROOTS_FILE_PATH" in os.environ:
+        return None
+    certificates = ssl.create_default_context().get_ca_certs(binary_form=True)
+    return "".join(map(ssl.DER_cert_to_PEM_cert, certificates)).encode() or None
 
 
 @dataclass(frozen=True)
@@ -103,7 +118,8 @@ class Credentials:
         if self.server_name:
             arguments["grpc.ssl_target_name_override"] = self.server_name
         files = (self.ca_file, self.key_file, self.cert_file)
-        tls = grpc.ssl_channel_credentials(*(Path(f).read_bytes() if f else None for f in files))
+        authorities, key, cert = (Path(file).read_bytes() if file else None for file in files)
+        tls = grpc.ssl_channel_credentials(authorities or _system_authorities(), key, cert)
         return grpc.secure_channel(target, tls, list(arguments.items()))
 
 

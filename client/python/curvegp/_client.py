@@ -67,6 +67,7 @@ class Client:
         model: str,
         curves: ArrayLike | Mapping[str, ArrayLike],
         *,
+        ids: Iterable[object] | None = None,
         grid: Grids = None,
         covariates: Mapping[str, ArrayLike] | None = None,
         axis_unit: Units = "",
@@ -79,12 +80,13 @@ class Client:
 
         `curves` has a row per sample. Complex values are impedance, and a mapping gives several
         curves by name. Without `grid`, the values follow the model's own. A bad sample raises
-        SampleError or, with `skip_bad`, gets NaN and a note.
+        SampleError or, with `skip_bad`, gets NaN and a note. `ids` name the samples in the
+        server's audit log.
         """
         if hasattr(curves, "columns"):
             raise InvalidArgument("a frame's column names are its grid: use predict_frame")
         batch = Batch.of(curves, grid, covariates or {}, axis_unit, value_unit)
-        return self._predict(batch, model, version, level, skip_bad)
+        return self._predict(batch.named(ids), model, version, level, skip_bad)
 
     def predict_frame(
         self,
@@ -101,6 +103,7 @@ class Client:
         from curvegp import _frames
 
         batch = _frames.to_batch(frame, self.get_model(model, version), axis_unit, value_unit)
+        batch = batch.named(_frames.ids(frame))
         return _frames.to_frame(self._predict(batch, model, version, level, skip_bad), frame)
 
     def suggest(

@@ -89,15 +89,22 @@ def to_batch(frame: pd.DataFrame, info: ModelInfo, axis_unit: Units, value_unit:
     return Batch.of(values, grids, covariates, axis_unit or units, value_unit)
 
 
+def _id_columns(frame: pd.DataFrame) -> list[Any]:
+    return [frame[name].to_numpy() for name in frame.columns if _folded(name) == "id"]
+
+
+def ids(frame: pd.DataFrame) -> Any:
+    return next(iter(_id_columns(frame)), frame.index)
+
+
 def to_frame(answer: Predictions, source: pd.DataFrame) -> pd.DataFrame:
     """The columns of `curvegp predict`: a row per sample and target, under the source's index."""
     rows = np.repeat(np.arange(len(source)), len(answer.targets))
-    ids = [source[name].to_numpy()[rows] for name in source.columns if _folded(name) == "id"]
     values = (
         ["label", "probability"] if answer.probabilities else ["mean", "stddev", "lower", "upper"]
     )
     columns = {
-        **({"id": ids[0]} if ids else {}),
+        **({"id": named[0][rows]} if (named := _id_columns(source)) else {}),
         "target": answer.targets * len(source),
         **{key: getattr(answer, key).ravel() for key in values},
         **{key: getattr(answer, key)[rows] for key in ("outlier", "t2", "q")},

@@ -73,6 +73,8 @@ class Predictions:
     # The positions of each target that is a curve.
     grids: dict[str, Array]
     model: ModelVersion
+    # The largest ratio of T2 or Q to its limit.
+    score: Array
 
 
 def column(messages: Sequence[Message], name: str) -> Array:
@@ -167,7 +169,7 @@ def _squeezed(values: NDArray[Any]) -> NDArray[Any]:
 
 def predictions(results: Sequence[Message], targets: Targets, model: ModelVersion) -> Predictions:
     answers = {}
-    distances = np.full((len(results), 2), np.nan)
+    distances = np.full((len(results), 3), np.nan)
     outlier, failed = np.zeros((2, len(results)), bool)
     notes = []
     for row, result in enumerate(results):
@@ -177,7 +179,7 @@ def predictions(results: Sequence[Message], targets: Targets, model: ModelVersio
             continue
         answers[row] = result.prediction
         novelty = result.prediction.novelty
-        distances[row] = novelty.t2, novelty.q
+        distances[row] = novelty.t2, novelty.q, novelty.score
         outlier[row] = novelty.outlier
         notes.append(novelty.reason)
     columns = targets.columns()
@@ -202,4 +204,5 @@ def predictions(results: Sequence[Message], targets: Targets, model: ModelVersio
         targets=columns,
         grids=targets.grids,
         model=model,
+        score=distances[:, 2],
     )

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "curvegp/core/status.h"
+#include "fmt/ranges.h"
 
 namespace curvegp {
 namespace {

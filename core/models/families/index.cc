@@ -136,7 +136,7 @@ class IndexFitter {
     }
     // Shrunk by their prior scales, so that components of mere noise do not win by chance.
     const Vector shrink = relevance_->Scales(Starts(relevance_->Parameters()))(leading).cwiseSqrt();
-    const Matrix scores = shrink.asDiagonal() * values_(leading, Eigen::all);
+    const Matrix scores = shrink.asDiagonal() * values_(leading, Eigen::indexing::all);
     const Vector centered = problem_.targets.array() - problem_.targets.mean();
     const Matrix hessian = scores * centered.asDiagonal() * scores.transpose();
     const Matrix directions = LeadingEigenpairs(hessian * hessian, 1, 0).vectors;

@@ -140,7 +140,7 @@ Warp::Output SurfaceWarp::Apply(const VectorView& parameters, const Matrix& redu
 
   const auto pullback = [=, this](const Matrix& by_kept) {
     Matrix by_features = Matrix::Zero(rt.cols() * rx.cols(), count);
-    by_features(kept, Eigen::all) = by_kept;
+    by_features(kept, Eigen::indexing::all) = by_kept;
     const auto by_products = Matrix::Map(by_features.data(), rt.cols(), rx.cols() * count);
     const Matrix by_halfway = PackedMatrix(rt) * by_products;
     Matrix by_series = Matrix::Zero(rx.rows(), rx.cols());
@@ -152,7 +152,7 @@ Warp::Output SurfaceWarp::Apply(const VectorView& parameters, const Matrix& redu
         PullbackRoot(positions_, of_positions, rt, *halfway * by_products.transpose());
     return gradient;
   };
-  return {features(kept, Eigen::all), pullback};
+  return {features(kept, Eigen::indexing::all), pullback};
 }
 
 IntegralMap SurfaceWarp::Freeze(const VectorView& parameters) const {

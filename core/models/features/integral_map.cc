@@ -61,7 +61,7 @@ Matrix IntegralMap::ValueFeatures(const Vector& x) const {
   const Matrix& root = definition_.value_root;
   const Matrix cross = definition_.value_kernel.Cross(nodes_, x(outside).transpose());
   const Vector eigenvalues = root.colwise().squaredNorm();
-  features(outside, Eigen::all) =
+  features(outside, Eigen::indexing::all) =
       Matrix(cross.transpose() * root) * eigenvalues.cwiseInverse().asDiagonal();
   return features;
 }
@@ -72,8 +72,8 @@ double IntegralMap::Unexplained(const Vector& x, const Matrix& value_features,
   const std::vector<Index> outside = OutsideUnitRange(x);
   if (outside.empty()) return 0;
   const Points values(x(outside).transpose());
-  const Matrix explained = value_features(outside, Eigen::all);
-  const Matrix positions = weighted(outside, Eigen::all);
+  const Matrix explained = value_features(outside, Eigen::indexing::all);
+  const Matrix positions = weighted(outside, Eigen::indexing::all);
 
   constexpr Index kColumns = 64;
   double sum = 0;

@@ -7,13 +7,13 @@
 
 namespace curvegp {
 
-// The statistic of a sample that lies furthest over its limit.
+// The statistic of a sample that is largest beside its limit.
 struct Excess {
-  // Null if none is over.
+  // Null if none is over its limit, and only `ratio` then has a meaning.
   const View* view = nullptr;
   Index statistic = 0;
   // The statistic divided by its limit.
-  double ratio = 1;
+  double ratio = 0;
   // The class that the sample was compared with, and its deviation from that.
   Index compared = 0;
   Vector deviation = {};

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "curvegp/core/models/verdict/diagnosis.h"
-#include "curvegp/core/models/verdict/view_fit.h"
 #include "fmt/format.h"
 #include "tbb/parallel_for.h"
 
@@ -25,9 +24,10 @@ void KeepWorst(const View& view, const Matrix& deviations, const Matrix& statist
     Index statistic = 0;
     const double ratio =
         statistics.col(j).cwiseQuotient(view.limits.col(compared)).maxCoeff(&statistic);
-    if (ratio > excesses[j].ratio) {
+    if (ratio > std::max(excesses[j].ratio, 1.0)) {
       excesses[j] = {&view, statistic, ratio, compared, deviations.col(j)};
     }
+    excesses[j].ratio = std::max(excesses[j].ratio, ratio);
   }
 }
 
@@ -56,10 +56,12 @@ Incomplete::Incomplete(const Layout& layout, const Completion& completion)
   for (const Reading& reading : completion.readings()) gaps[reading.row] = false;
 }
 
-NoveltyDetector NoveltyDetector::Fit(const TrainingSet& set, const RowList& rows) {
+NoveltyDetector NoveltyDetector::Fit(const TrainingSet& set, const RowList& rows,
+                                     RowScores& scores) {
   std::optional<SweepCheck> sweeps =
       SweepCheck::Find(set.layout)
-          ? SweepCheck::Fit(set.layout, set.inputs(Eigen::all, Subsample(rows, kMostSweepsFitted)))
+          ? SweepCheck::Fit(set.layout,
+                            set.inputs(Eigen::indexing::all, Subsample(rows, kMostSweepsFitted)))
           : std::nullopt;
   RowList sound = rows;
   std::erase_if(sound, [&](Index row) {
@@ -67,9 +69,9 @@ NoveltyDetector NoveltyDetector::Fit(const TrainingSet& set, const RowList& rows
   });
   if (RestrictGroups(set.groups, sound).size() < 2) sound = rows;
 
-  NoveltyDetector detector{.raw = FitRawView(set, sound), .sweeps = std::move(sweeps)};
+  NoveltyDetector detector{.raw = FitRawView(set, sound, scores), .sweeps = std::move(sweeps)};
   if (set.targets.empty() || set.targets.front().classes.empty()) {
-    detector.shapes = FitShapeViews(set, sound);
+    detector.shapes = FitShapeViews(set, sound, scores);
   }
   const Vector low = Rows(set.inputs, set.layout.covariate_rows()).rowwise().minCoeff();
   const Vector high = Rows(set.inputs, set.layout.covariate_rows()).rowwise().maxCoeff();
@@ -95,6 +97,7 @@ std::vector<Novelty> NoveltyDetector::Judge(const Judged& samples) const {
     Novelty& novelty = novelties[j];
     novelty.t2 = statistics(View::kT2, j);
     novelty.q = statistics(View::kQ, j);
+    novelty.score = excesses[j].ratio;
     // Physics names a cause more surely than the statistics can.
     std::string fault = sweeps ? sweeps->Fault(layout, inputs.col(j)) : "";
     if (fault.empty() && excesses[j].view) {
@@ -117,6 +120,7 @@ void JudgeMembership(const Judged& samples, std::span<const View> views,
   std::vector<Excess> excesses(novelties.size());
   Examine(samples, views, classes, excesses);
   for (Index j = 0; j < std::ssize(novelties); ++j) {
+    novelties[j].score = std::max(novelties[j].score, excesses[j].ratio);
     if (!excesses[j].view || (excesses[j].ratio < kClearExcess && FitsSomeClass(samples, j, views)))
       continue;
     const bool explained = novelties[j].outlier;

@@ -9,7 +9,7 @@
 #include "curvegp/core/dataset/training_set.h"
 #include "curvegp/core/models/prediction.h"
 #include "curvegp/core/models/verdict/sweep_check.h"
-#include "curvegp/core/models/verdict/view.h"
+#include "curvegp/core/models/verdict/view_fit.h"
 
 namespace curvegp {
 
@@ -42,7 +42,7 @@ struct NoveltyDetector {
   Vector covariate_high = {};
 
   // `rows` of `set` must come from two groups or more.
-  static NoveltyDetector Fit(const TrainingSet& set, const RowList& rows);
+  static NoveltyDetector Fit(const TrainingSet& set, const RowList& rows, RowScores& scores);
 
   std::vector<Novelty> Judge(const Judged& samples) const;
 };

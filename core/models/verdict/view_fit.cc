@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include "curvegp/core/curves/spread.h"
 #include "curvegp/core/models/verdict/limits.h"
@@ -89,7 +90,7 @@ class ViewFitter {
             set.inputs(Eigen::seqN(0, set.layout.points()), population.rows))) {}
 
   // `smoothing_residuals` are added to each row's Q. Empty if no row can be held out.
-  std::optional<View> Fit(const Vector& smoothing_residuals) const {
+  std::optional<View> Fit(const Vector& smoothing_residuals, RowScores& scores) const {
     const Vector added = smoothing_residuals(population_.rows);
     HeldOut held = HoldOut(AllRows(curves_.cols()), added);
     if (held.rows.empty()) return std::nullopt;
@@ -110,6 +111,12 @@ class ViewFitter {
     for (const Index t2 : {View::kT2, View::kLeadingT2}) {
       view.limits.row(t2) = view.limits.row(t2).cwiseMax(kOwnMargin * Quantile(own.row(t2), share));
     }
+    RowScores own_scores;
+    for (const Index i : held.rows) {
+      own_scores[population_.rows[i]] =
+          held.statistics.col(i).cwiseQuotient(view.limits.col(population_.ClassOf(i))).maxCoeff();
+    }
+    RaiseScores(std::move(own_scores), scores);
     return view;
   }
 
@@ -128,7 +135,7 @@ class ViewFitter {
   };
 
   Matrix Centered(const View& view, const RowList& rows) const {
-    Matrix centered = curves_(Eigen::all, rows);
+    Matrix centered = curves_(Eigen::indexing::all, rows);
     for (Index j = 0; j < centered.cols(); ++j) {
       centered.col(j) -= view.centers.col(population_.ClassOf(rows[j]));
     }
@@ -187,7 +194,7 @@ class ViewFitter {
       for (const Index i : folds[f].training) learned[population_.ClassOf(i)] = true;
       RowList test = folds[f].test;
       std::erase_if(test, [&](Index i) { return !learned[population_.ClassOf(i)]; });
-      held.statistics(Eigen::all, test) =
+      held.statistics(Eigen::indexing::all, test) =
           view.Statistics(view.scale.asDiagonal() * Centered(view, test));
       held.rows.insert(held.rows.end(), test.begin(), test.end());
     }
@@ -223,13 +230,13 @@ class ViewFitter {
 };
 
 std::vector<View> FitViews(const TrainingSet& set, const Population& population,
-                           std::initializer_list<const char*> preprocessings) {
+                           std::initializer_list<const char*> preprocessings, RowScores& scores) {
   std::vector<View> views;
   if (std::ssize(population.rows) < kFewestRows || population.groups.size() < 2) return views;
   for (const char* text : preprocessings) {
     const Preprocessing steps = *ParsePreprocessing(text);
     std::optional<View> view =
-        ViewFitter(set, population, steps, kFullDepth).Fit(set.curves.smoothing_residuals);
+        ViewFitter(set, population, steps, kFullDepth).Fit(set.curves.smoothing_residuals, scores);
     if (view) views.push_back(*std::move(view));
   }
   return views;
@@ -237,10 +244,15 @@ std::vector<View> FitViews(const TrainingSet& set, const Population& population,
 
 }  // namespace
 
-View FitRawView(const TrainingSet& set, const RowList& rows) {
+void RaiseScores(RowScores later, RowScores& scores) {
+  for (auto& [row, score] : later) score = std::max(score, scores[row]);
+  scores = std::move(later);
+}
+
+View FitRawView(const TrainingSet& set, const RowList& rows, RowScores& scores) {
   const CurveDistribution& distribution = set.curves.distribution;
   View view = ViewFitter(set, PopulationOf(set, rows), {}, kRawDepth, distribution.scale)
-                  .Fit(set.curves.smoothing_residuals)
+                  .Fit(set.curves.smoothing_residuals, scores)
                   .value();
   if (distribution.smooths) {
     // Estimates of sparse curves are shrunk towards the mean. By their own variances, a sample that
@@ -254,12 +266,13 @@ View FitRawView(const TrainingSet& set, const RowList& rows) {
   return view;
 }
 
-std::vector<View> FitShapeViews(const TrainingSet& set, const RowList& rows) {
-  return FitViews(set, PopulationOf(set, NearlyWhole(set, rows)), {"snv", FineDetail(set.layout)});
+std::vector<View> FitShapeViews(const TrainingSet& set, const RowList& rows, RowScores& scores) {
+  return FitViews(set, PopulationOf(set, NearlyWhole(set, rows)), {"snv", FineDetail(set.layout)},
+                  scores);
 }
 
-std::vector<View> FitClassViews(const TrainingSet& set, const RowList& rows,
-                                const Groups& by_class) {
+std::vector<View> FitClassViews(const TrainingSet& set, const RowList& rows, const Groups& by_class,
+                                RowScores& scores) {
   if (std::ssize(NearlyWhole(set, Subsample(rows, kMostRows))) < kFewestRows) return {};
   Population population{.class_count = std::ssize(by_class)};
   for (Index c = 0; c < population.class_count; ++c) {
@@ -272,7 +285,7 @@ std::vector<View> FitClassViews(const TrainingSet& set, const RowList& rows,
     population.classes.resize(population.rows.size(), c);
   }
   population.groups = RestrictGroups(set.groups, population.rows);
-  return FitViews(set, population, {"raw", "snv", FineDetail(set.layout)});
+  return FitViews(set, population, {"raw", "snv", FineDetail(set.layout)}, scores);
 }
 
 }  // namespace curvegp

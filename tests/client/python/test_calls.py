@@ -1,6 +1,7 @@
 """Splitting, deadlines, retries, credentials and the calls beside Predict."""
 
 import importlib
+import json
 import shutil
 import signal
 
@@ -51,14 +52,6 @@ def test_a_split_batch_never_mixes_two_models(package, address, models, serve, s
             client.predict("fat", spectra)
 
 
-def test_calls_go_on_when_a_replica_stops(package, address, models, serve):
-    replica = serve(models)
-    with package.Client(f"{replica.address},{address}") as client:
-        client.list_models()
-        replica.process.kill()
-        assert all(len(client.list_models()) == 3 for _ in range(10))
-
-
 def test_a_stalled_server_exceeds_the_deadline(package, models, serve):
     server = serve(models)
     server.process.send_signal(signal.SIGSTOP)
@@ -74,34 +67,25 @@ def test_an_absent_server_is_unavailable(package):
         client.list_models()
 
 
-@pytest.fixture
-def secured(models, serve, tmp_path):
-    """A server that wants a token and mutual TLS, and the client options that satisfy it."""
-    cert, key, tokens = (tmp_path / name for name in ("cert.pem", "key.pem", "tokens"))
-    request = "req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -subj /CN=server"
-    names = ["-addext", "subjectAltName=DNS:server"]
-    programs.run("openssl", *request.split(), *names, "-keyout", key, "-out", cert)
-    tokens.write_text("a-long-enough-secret-for-a-test\n")
-    flags = ["--tls-cert", cert, "--tls-key", key, "--tls-client-ca", cert, "--token-file", tokens]
-    files = {"ca_file": cert, "cert_file": cert, "key_file": key, "token_file": tokens}
-    return {"address": serve(models, *flags).address, "server_name": "server", **files}
-
-
-def test_connects_with_mutual_tls_and_a_token(package, secured):
-    with package.Client(**secured) as client:
-        assert len(client.list_models()) == 3
-
-
-def test_a_wrong_token_is_denied(package, secured):
-    options = {**secured, "token_file": None, "token": "guess"}
-    with package.Client(**options) as client, pytest.raises(package.AccessDenied):
+def test_a_wrong_token_is_denied(package, models, serve, tmp_path):
+    (tmp_path / "tokens").write_text("secret")
+    address = serve(models, "--token-file", tmp_path / "tokens").address
+    with package.Client(address, token="guess") as client, pytest.raises(package.AccessDenied):
         client.list_models()
 
 
-def test_a_server_with_an_untrusted_certificate_is_refused(package, secured):
-    options = {**secured, "ca_file": None}
-    with package.Client(**options) as client, pytest.raises(package.Unavailable, match="TLS"):
-        client.list_models()
+def test_ids_reach_the_audit_log(package, models, serve, meat, spectra, tmp_path):
+    audit = tmp_path / "audit"
+    with package.Client(serve(models, "--audit-log", audit).address) as client:
+        answer = client.predict("fat", spectra[:2], ids=["a", 7])
+        client.predict("fat", spectra[0], ids="lone")
+        client.predict_frame("fat", meat[:1].assign(id="column"))
+        client.predict_frame("fat", meat[:1].drop(columns="id").set_axis(["index"]))
+        with pytest.raises(package.InvalidArgument, match="1 ids for 7"):
+            client.predict("fat", spectra, ids=["a"])
+    lines = [json.loads(line) for line in audit.read_text().splitlines()]
+    assert [line["id"] for line in lines] == ["a", "7", "lone", "column", "index"]
+    assert [line["score"] for line in lines[:2]] == answer.score.tolist()
 
 
 def test_a_token_leaves_loopback_only_under_tls(package, address, monkeypatch):

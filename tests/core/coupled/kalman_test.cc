@@ -66,7 +66,7 @@ TEST(Kalman, MatchesConditioningTheJointGaussian) {
   std::erase_if(seen, [&](Index i) { return std::isnan(cells[i]); });
   Matrix observed = joint(seen, seen);
   observed.diagonal() += noise(seen);
-  const Matrix cross = joint(seen, Eigen::all);
+  const Matrix cross = joint(seen, Eigen::indexing::all);
   const Matrix gains = Cholesky::Factor(observed)->Solve(cross).transpose();
   EXPECT_TRUE(bands.mean.reshaped().isApprox(gains * Vector(cells(seen)), 1e-9));
   EXPECT_TRUE(

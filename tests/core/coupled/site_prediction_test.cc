@@ -187,7 +187,7 @@ TEST(SiteValidation, ScoresWhatPredictionGivesWithTheSitesHidden) {
   ASSERT_EQ(score.method, SiteMethod::kCoupled);
 
   Network hidden = network;
-  hidden.series[0].values(Eigen::all, Eigen::seq(0, 15, 4)).setConstant(kGap);
+  hidden.series[0].values(Eigen::indexing::all, Eigen::seq(0, 15, 4)).setConstant(kGap);
   ASSERT_OK_AND_ASSIGN(const std::vector<SiteCurve> curves, PredictSites(hidden, {}));
   Accuracy first_site;
   first_site.Add(curves.front(), network);

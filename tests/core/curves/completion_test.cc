@@ -71,9 +71,9 @@ TEST_F(KnownDistribution, CompletionMatchesDenseGaussianConditioning) {
   for (const std::vector<Index>& rows :
        {std::vector<Index>{7}, {0, 1, 9, 24}, {3, 20, 25, 26, 49}}) {
     const Matrix gain =
-        covariance(rows, rows).llt().solve(covariance(rows, Eigen::all)).transpose();
+        covariance(rows, rows).llt().solve(covariance(rows, Eigen::indexing::all)).transpose();
     const Vector mean = truth_.center + gain * (curve - truth_.center)(rows);
-    const Matrix left = covariance - gain * covariance(rows, Eigen::all);
+    const Matrix left = covariance - gain * covariance(rows, Eigen::indexing::all);
 
     const Completion completion(truth_, layout_, At(rows, curve));
     EXPECT_TRUE(completion.Mean().isApprox(mean, 1e-10));
@@ -125,7 +125,8 @@ TEST_F(KnownDistribution, IsRecoveredWhenEverySampleHasGaps) {
     samples.push_back(At(rows, curves.col(j)));
     labels.push_back(j);
   }
-  const CurveDistribution fitted = FitGappyDistribution(layout_, samples, labels);
+  ASSERT_OK_AND_ASSIGN(const CurveDistribution fitted,
+                       FitGappyDistribution(layout_, samples, labels));
   ASSERT_FALSE(fitted.smooths);
   const Matrix root = fitted.scale.cwiseInverse().asDiagonal() * fitted.components.transpose() *
                       fitted.variances.cwiseSqrt().asDiagonal();

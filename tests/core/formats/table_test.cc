@@ -76,6 +76,21 @@ TEST(SampleRows, FaultsOfTheWholeFileNameTheirCause) {
   EXPECT_THAT(Converted(std::string(100, '\x01')), HasSubstr("binary file"));
 }
 
+TEST(ReadRow, UndoesQuotes) {
+  const auto cells = [](std::string_view text, char separator) {
+    LineReader lines = LineReader::FromBytes(text, "t.csv").value();
+    Row row;
+    EXPECT_OK(ReadRow(lines, separator, row));
+    return std::vector<std::string>(row.cells.begin(), row.cells.end());
+  };
+  using testing::ElementsAre;
+  EXPECT_THAT(cells(R"("a,b", "c ""d""" ,,"",5" disc)", ','),
+              ElementsAre("a,b", "c \"d\"", "", "", "5\" disc"));
+  EXPECT_THAT(cells("\"two\nlines\"\t\t\"a \"b\" c\"\t", '\t'),
+              ElementsAre("two\nlines", "", "a \"b\" c", ""));
+  EXPECT_THAT(cells(" \"a b\"  1\t\"c\"", kBlanks), ElementsAre("a b", "1", "c"));
+}
+
 TEST(Table, FindsColumnsOfNumbersByName) {
   ASSERT_OK_AND_ASSIGN(LineReader lines,
                        LineReader::FromBytes("Run;7\nY;T (s)\n1,5;0\n2;0,5\n", "y.csv"));

@@ -61,7 +61,7 @@ TEST(Probit, TheLowRankSolverAgreesWhenItsBasisSpansTheKernel) {
   std::vector<Index> inducing(60);
   std::iota(inducing.begin(), inducing.end(), 0);
   const auto source = [&](const std::vector<Index>& rows) {
-    return std::vector<Features>{{points(Eigen::all, rows)}};
+    return std::vector<Features>{{points(Eigen::indexing::all, rows)}};
   };
   ASSERT_OK_AND_ASSIGN(const auto low_rank, LowRankSolver({kKernel}, source, inducing));
   ASSERT_OK_AND_ASSIGN(const Propagation low,

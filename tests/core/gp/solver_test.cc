@@ -41,7 +41,7 @@ struct Example {
         covariance(kernel.Cross(Points(points), points).array() + kMeanVariance) {}
 
   Features Of(const RowList& which) const {
-    return {.values = points(Eigen::all, which), .mean = points(0, which).transpose()};
+    return {.values = points(Eigen::indexing::all, which), .mean = points(0, which).transpose()};
   }
 
   absl::StatusOr<std::unique_ptr<Solver>> LowRank(const RowList& inducing) const {
@@ -52,7 +52,7 @@ struct Example {
   // Keeps each variance, and routes every covariance through the inducing rows.
   void Approximate(const RowList& inducing) {
     const Vector variances = covariance.diagonal();
-    const Matrix cross = covariance(inducing, Eigen::all);
+    const Matrix cross = covariance(inducing, Eigen::indexing::all);
     covariance = cross.transpose() * Matrix(covariance(inducing, inducing)).inverse() * cross;
     covariance.diagonal() = variances;
   }

@@ -168,8 +168,15 @@ TEST(Model, ChargesForImputationsOnlyWhenPointsThatItReadsAreMissing) {
   TrainOptions options = Quick("scores");
   options.ranges.keep = {{850, 870}};
   const Model model = MustTrain(Meat(20, 1), options);
-  EXPECT_EQ(model.PredictionCost(11), model.PredictionCost());
-  EXPECT_GT(model.PredictionCost(10), 10 * model.PredictionCost());
+  const auto measured_up_to = [](double last, Index points) {
+    const Vector grid = Vector::LinSpaced(points, 850, last);
+    return Sample{.curves = {{.grid = Grid(ToStdVector(grid)), .values = ToStdVector(grid)}}};
+  };
+  EXPECT_FALSE(model.Imputes(measured_up_to(870, 11)));
+  EXPECT_FALSE(model.Imputes(measured_up_to(870, 500)));
+  EXPECT_TRUE(model.Imputes(measured_up_to(868, 10)));
+  EXPECT_TRUE(model.Imputes(measured_up_to(860, 500)));
+  EXPECT_GT(model.ImputationCost(10), 10 * model.PredictionCost());
 }
 
 TEST(Train, LeavesOutRowsWithoutACurveAndSaysSo) {

@@ -2,9 +2,11 @@
 
 import csv
 
+import numpy
 import pytest
 
 from tests import programs
+from tests.credentials import TOKEN, Authority
 from tests.serving import Trained
 
 SINGLE = ("--model", "curve", "--kernel", "se", "--preprocess", "raw")
@@ -56,6 +58,36 @@ def rich(tmp_path_factory, table):
 def costly(tmp_path_factory, table):
     """Reads only 850 to 870 nm, so a batch takes far longer to predict than to carry."""
     return train(tmp_path_factory.mktemp("costly"), table, 4, "--range", "850:870", samples=1000)
+
+
+@pytest.fixture(scope="session")
+def ours(tmp_path_factory):
+    return Authority(tmp_path_factory.mktemp("ours"))
+
+
+@pytest.fixture(scope="session")
+def theirs(tmp_path_factory):
+    return Authority(tmp_path_factory.mktemp("theirs"))
+
+
+@pytest.fixture
+def tokens(tmp_path):
+    (tmp_path / "tokens").write_text(f"{TOKEN}\r\n\n# the laboratory\nanother\n")
+    return tmp_path / "tokens"
+
+
+@pytest.fixture(scope="session")
+def wide(tmp_path_factory):
+    """The file of a model that answers for 8 points with a curve of 1,000."""
+    path = tmp_path_factory.mktemp("wide") / "wide.cgp"
+    rng = numpy.random.default_rng(1)
+    x = rng.normal(size=(30, 1)) * numpy.linspace(1, 2, 8) + rng.normal(size=(30, 8)) / 10
+    y = x[:, :1] * numpy.sin(numpy.arange(1000) / 100) + rng.normal(size=(30, 1000)) / 10
+    header = [f"x@{i}" for i in range(8)] + [f"y@{i}" for i in range(1000)]
+    rows = [header, *numpy.hstack([x, y]).tolist()]
+    text = "\n".join(",".join(map(str, row)) for row in rows)
+    programs.curvegp("train", "-", "--target-curve", "y", "-o", path, *SINGLE, stdin=text)
+    return path
 
 
 @pytest.fixture

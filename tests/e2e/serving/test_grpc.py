@@ -9,7 +9,7 @@ import time
 import pytest
 
 from tests import programs
-from tests.protos import Stub, predict_request
+from tests.protos import PREDICTION, Stub, predict_request
 from tests.serving import eventually, metrics, outcome
 
 
@@ -158,6 +158,19 @@ def test_grpcurl_needs_no_proto_files(tool, server, curves, first):
     request = {"model": "fat", "samples": [{"curves": [{"values": curves[0]}]}]}
     result = grpcurl("curvegp.v1.PredictionService/Predict", request)["results"][0]
     assert result["prediction"]["targets"][0]["estimate"]["mean"] == first.means[0]
+
+
+@pytest.mark.parametrize("version", ["v1", "v1alpha"])
+def test_reflection_lists_the_services_and_gives_their_files(stub, version):
+    reflect = stub.channel.stream_stream(
+        f"/grpc.reflection.{version}.ServerReflection/ServerReflectionInfo"
+    )
+    symbol = PREDICTION.encode()
+    listed, files = reflect(iter([b"\x3a\x00", b"\x22" + bytes([len(symbol)]) + symbol]))
+    assert symbol in listed
+    assert b"curvegp/v1/prediction.proto" in files
+    assert b"latent_stddev" in files
+    assert outcome(stub.channel.unary_unary("/no.Such/Method"), b"").startswith("UNIMPLEMENTED")
 
 
 def test_the_example_program_prints_a_prediction(server, curves, first):

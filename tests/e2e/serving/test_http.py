@@ -3,13 +3,13 @@
 import gzip
 import http.client
 import json
-import socket
+import zlib
 
 import numpy
 import pytest
 
 from tests.protos import INFERENCE, Stub, predict_request
-from tests.serving import fetch, http_address, metrics, outcome
+from tests.serving import connect, fetch, http_address, metrics, outcome
 
 INFER = "/v2/models/fat/infer"
 
@@ -26,11 +26,6 @@ def outputs(reply):
 @pytest.fixture
 def address(server):
     return http_address(server)
-
-
-def connect(address):
-    host, port = address.split(":")
-    return socket.create_connection((host, int(port)), timeout=30)
 
 
 def test_rest_gives_the_numbers_of_local_prediction(address, curves, first):
@@ -113,12 +108,49 @@ def test_the_size_limit_holds_however_the_body_comes(start, curves, first):
         assert fetch(address, INFER, body).status == status
         assert fetch(address, INFER, iter([body])).status == status
         assert fetch(address, INFER, gzip.compress(body), gzipped).status == status
+        deflated = {"Content-Encoding": "deflate"}
+        assert fetch(address, INFER, zlib.compress(body), deflated).status == status
 
 
 def test_an_endless_header_is_cut_off(address):
     with connect(address) as connection:
         connection.sendall(b"GET /v2 HTTP/1.1\r\nX: " + b"x" * 100_000)
-        assert connection.recv(100).startswith(b"HTTP/1.1 400")
+        assert connection.recv(100).startswith(b"HTTP/1.1 431")
+
+
+def test_headers_may_fill_their_limit_and_a_refusal_says_why(address):
+    assert fetch(address, "/v2", headers={"X": "x" * 32_000}).status == 200
+    assert "32768 bytes" in fetch(address, "/v2", headers={"X": "x" * 33_000}).json()["error"]
+
+
+@pytest.mark.parametrize(
+    ("sent", "status", "cause"),
+    [
+        (b"PUT /v2 HTTP/1.1\r\n\r\n", 405, "GET, HEAD and POST"),
+        (b"hello\r\n\r\n", 400, "not valid HTTP"),
+        (b"POST %b HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\nzz\r\n", 400, "encoded"),
+        (b"POST %b HTTP/1.1\r\nContent-Encoding: br\r\n\r\n", 400, "gzip or deflate"),
+        (
+            b"POST %b HTTP/1.1\r\nContent-Encoding: gzip\r\nContent-Length: 2\r\n\r\n{}",
+            400,
+            "compr",
+        ),
+    ],
+)
+def test_a_fault_of_http_itself_is_also_explained(address, sent, status, cause):
+    with connect(address) as connection:
+        connection.sendall(sent.replace(b"%b", INFER.encode()))
+        reply = http.client.HTTPResponse(connection)
+        reply.begin()
+        assert reply.status == status
+        assert cause in json.load(reply)["error"]
+
+
+def test_requests_sent_together_are_answered_in_turn(address):
+    with connect(address) as connection:
+        connection.sendall(b"HEAD /v2 HTTP/1.1\r\n\r\nGET /v2/health/live?a=1 HTTP/1.0\r\n\r\n")
+        heads, last, body = connection.makefile("rb").read().split(b"\r\n\r\n")
+    assert (heads[:12], last[:12], body) == (b"HTTP/1.1 200", b"HTTP/1.1 200", b'{"live":true}')
 
 
 def test_says_continue_before_a_body_that_waits_for_it(address):

@@ -1,19 +1,14 @@
 """The server under load. With CURVEGP_SOAK set, these run at full size and also judge timings."""
 
-import contextlib
 import math
-import subprocess
 import time
-from signal import SIGSTOP
 
+import numpy
 import pytest
 
-from tests import programs
 from tests.load.generator import load, loading
 from tests.protos import Stub, predict_request
-from tests.serving import SOAK, eventually, memory_mib, metrics, outcome
-
-ANSWERED = 'curvegp_calls_total{code="OK",method="Predict"}'
+from tests.serving import ANSWERED, SOAK, eventually, memory_mib, metrics
 
 
 def test_version_swaps_lose_no_call_and_give_no_wrong_answer(start, models, curves, first, second):
@@ -37,70 +32,6 @@ def test_version_swaps_lose_no_call_and_give_no_wrong_answer(start, models, curv
         assert (fingerprint, mean) == (model.fingerprint, model.means[0])
     if SOAK:
         assert late < early + 3
-
-
-class Replica:
-    def __init__(self, models):
-        self.address, self.http = programs.free_address(), programs.free_address()
-        ports = ("--listen", self.address, "--http-listen", self.http)
-        self.command = [programs.BIN / "curvegp-server", "--models", models, *ports]
-        self.process = subprocess.Popen(self.command)
-
-    def answered(self):
-        with contextlib.suppress(ConnectionError):
-            return metrics(self.http)[ANSWERED]
-        return 0
-
-    def restart(self, signal):
-        getattr(self.process, signal)()
-        self.process.wait(30)
-        self.process = subprocess.Popen(self.command)
-
-    def close(self):
-        self.process.kill()
-        self.process.wait()
-
-
-@pytest.fixture
-def replicas(models):
-    with contextlib.ExitStack() as stack:
-        three = [stack.enter_context(contextlib.closing(Replica(models))) for _ in range(3)]
-        eventually(
-            lambda: all(outcome(Stub(each.address).ListModels, {}) == "OK" for each in three)
-        )
-        yield three
-
-
-def balanced_load(replicas, curves):
-    addresses = ",".join(replica.address for replica in replicas)
-    return loading(addresses, predict_request("fat", curves[:1]), "--in-flight", 8, "--like-client")
-
-
-def wait_until_all_answer(replicas):
-    eventually(lambda: all(replica.answered() > 100 for replica in replicas))
-
-
-@pytest.mark.skipif(not SOAK, reason="takes half a minute: set CURVEGP_SOAK")
-def test_calls_leave_a_replica_that_has_frozen(replicas, curves):
-    with balanced_load(replicas, curves) as tally:
-        wait_until_all_answer(replicas)
-        replicas[0].process.send_signal(SIGSTOP)
-        time.sleep(1)
-        stalled = replicas[1].answered()
-        eventually(lambda: replicas[1].answered() > stalled + 100, seconds=40)
-    print(f"the slowest call took {tally.slowest:.1f} s")
-    assert tally.failures == {}
-
-
-@pytest.mark.parametrize("signal", ["terminate", "kill"])
-def test_a_rolling_restart_of_three_replicas_loses_no_call(replicas, curves, first, signal):
-    with balanced_load(replicas, curves) as tally:
-        for replica in replicas * (5 if SOAK else 1):
-            wait_until_all_answer(replicas)
-            replica.restart(signal)
-    print(f"{tally.answered} calls, the slowest {tally.slowest * 1e3:.0f} ms")
-    assert tally.failures == {}
-    assert tally.answers == [["1", first.fingerprint, first.means[0]]]
 
 
 def test_overload_is_shed_and_the_server_recovers(start, models, curves, costly):
@@ -138,6 +69,21 @@ def test_huge_batches_do_not_starve_small_calls(start, curves):
             assert small.failures == {}
             assert small.p99 < 0.05
     print(f"beside {bulk.answered} batches of 50,000 that took {bulk.p50:.2f} s each")
+
+
+@pytest.mark.skipif(not SOAK, reason="judges timings: set CURVEGP_SOAK")
+def test_dense_partial_curves_do_not_hold_up_ordinary_batches(start, curves):
+    server = start()
+    partial = predict_request(
+        "fat", [numpy.repeat(curve[:50], 3).tolist() for curve in curves * 50]
+    )
+    for sample in partial.samples:
+        sample.curves[0].grid.extend(numpy.linspace(850, 948, 150))
+    with loading(server.address, partial, "--in-flight", 4):
+        ordinary = load(server.address, predict_request("fat", curves * 50), "--seconds", 3)
+    print(f"1,000 curves: p50 {ordinary.p50 * 1e3:.1f} ms, p99 {ordinary.p99 * 1e3:.1f} ms")
+    assert ordinary.failures == {}
+    assert ordinary.p50 < 0.05
 
 
 def test_huge_arc_lengths_starve_no_small_call_and_stop_when_cancelled(start, curves):

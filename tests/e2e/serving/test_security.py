@@ -3,68 +3,14 @@
 import shutil
 import ssl
 
-import grpc
 import pytest
 
 from tests import programs
+from tests.credentials import TOKEN, identity
 from tests.protos import INFERENCE, Stub, predict_request
 from tests.serving import eventually, fetch, http_address, outcome
 
 SERVER = programs.BIN / "curvegp-server"
-TOKEN = "s3cret-t0ken"
-
-
-class Authority:
-    """Makes NAME.pem and NAME.key for "ca", and for a "server" and a "client" that it signs."""
-
-    def __init__(self, folder):
-        self.folder = folder
-        self.make("ca")
-        signed = ("-CA", "ca.pem", "-CAkey", "ca.key", "-addext", "basicConstraints=CA:FALSE")
-        self.make("server", *signed, "-addext", "subjectAltName=IP:127.0.0.1,DNS:models.test")
-        self.make("client", *signed)
-
-    def make(self, name, *flags):
-        key = ("-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-noenc")
-        files = ("-keyout", f"{name}.key", "-out", f"{name}.pem", "-subj", f"/CN={name}")
-        programs.run("openssl", "req", "-x509", *key, *files, *flags, cwd=self.folder)
-
-    def __truediv__(self, name):
-        return self.folder / name
-
-    def stub(self, server, client=None):
-        files = [
-            self / "ca.pem",
-            *([client / "client.key", client / "client.pem"] if client else []),
-        ]
-        credentials = grpc.ssl_channel_credentials(*(file.read_bytes() for file in files))
-        return Stub(server.address, credentials=credentials)
-
-    def get(self, server, path, client=None):
-        context = ssl.create_default_context(cafile=self / "ca.pem")
-        if client:
-            context.load_cert_chain(client / "client.pem", client / "client.key")
-        return fetch(http_address(server), path, tls=context).status
-
-
-@pytest.fixture(scope="module")
-def ours(tmp_path_factory):
-    return Authority(tmp_path_factory.mktemp("ours"))
-
-
-@pytest.fixture(scope="module")
-def theirs(tmp_path_factory):
-    return Authority(tmp_path_factory.mktemp("theirs"))
-
-
-@pytest.fixture
-def tokens(tmp_path):
-    (tmp_path / "tokens").write_text(f"{TOKEN}\r\n\n# the laboratory\nanother\n")
-    return tmp_path / "tokens"
-
-
-def identity(folder):
-    return ("--tls-cert", folder / "server.pem", "--tls-key", folder / "server.key")
 
 
 def bearing(token):
@@ -153,25 +99,11 @@ def test_a_key_of_another_certificate_stops_the_start(models, ours, theirs):
     assert "server.key is not" in programs.run(SERVER, "--models", models, *flags, code=1).stderr
 
 
-def test_our_client_brings_credentials_and_checks_the_servers(
-    curvegp, start, ours, theirs, tokens, table
-):
-    server = start(*identity(ours), "--tls-client-ca", ours / "ca.pem", "--token-file", tokens)
-    certified = ("--tls-cert", ours / "client.pem", "--tls-key", ours / "client.key")
-    command = ("predict", "fat", table, "--server", server.address, *certified)
-    trusting = ("--token-file", tokens, "--tls-ca", ours / "ca.pem")
-    assert len(curvegp(*command, *trusting).rows()) == 20
-    curvegp(*command, *trusting, "--tls-server-name", "models.test")
-    curvegp(*command, *trusting, "--tls-server-name", "other.test", "--timeout", 0.5, code=1)
-    curvegp(
-        *command, "--token-file", tokens, "--tls-ca", theirs / "ca.pem", "--timeout", 0.5, code=1
-    )
-    assert "Bearer" in curvegp(*command, "--tls-ca", ours / "ca.pem", code=1).stderr
-
-
-def test_our_client_sends_its_token_to_loopback_without_tls(curvegp, start, tokens, table):
-    command = ("predict", "fat", table, "--token-file", tokens, "--server")
-    curvegp(*command, start("--token-file", tokens).address)
+def test_a_token_is_compared_as_it_was_sent(start, tokens):
+    tokens.write_text("a%41b")
+    address = http_address(start("--token-file", tokens))
+    assert fetch(address, "/v2", headers={"Authorization": "Bearer a%41b"}).status == 200
+    assert fetch(address, "/v2", headers={"Authorization": "Bearer a%2541b"}).status == 401
 
 
 def test_neither_secrets_nor_curves_reach_the_log(start, tokens, curves):
