@@ -1,24 +1,24 @@
-# docs/install.md says how to build and run this image.
-ARG BASE=debian:12-slim
+# docs/install.md says how to build and run this image. It is built on conda-forge's libraries,
+# because Debian's gRPC gets no fixes.
+ARG BUILDER=mambaorg/micromamba:2
+ARG BASE=debian:13-slim
 
-FROM ${BASE} AS build
+FROM ${BUILDER} AS build
+USER root
+ENV CURVEGP_ROUTE=conda CURVEGP_ENVIRONMENT=/opt/curvegp
 WORKDIR /src
-COPY deploy/install-packages.sh deploy/packages.txt deploy/
-RUN deploy/install-packages.sh build package
+COPY deploy/install-packages.sh deploy/route.sh deploy/environment.yml deploy/
+RUN deploy/install-packages.sh build
 COPY . .
-RUN deploy/build.sh -DCURVEGP_BUILD_TESTS=OFF curvegp curvegp-server \
-    && cpack --config build/CPackConfig.cmake -D CPACK_COMPONENTS_ALL=runtime -B /packages
+RUN deploy/build.sh -DCURVEGP_BUILD_TESTS=OFF curvegp curvegp-server && deploy/bundle.sh /bundle
 
 FROM ${BASE}
-# The package knows which libraries the programs need.
-COPY --from=build /packages/curvegp_*.deb /tmp/
-RUN apt-get update \
-    && apt-get install --yes --no-install-recommends /tmp/curvegp_*.deb \
-    && rm -rf /tmp/*.deb /var/lib/apt/lists/* /var/cache/apt/* \
+COPY --from=build /bundle /opt/curvegp
+COPY deploy/entrypoint.sh /usr/local/bin/
+RUN ln -s /opt/curvegp/bin/* /usr/bin/ \
     && mkdir /models /demo \
     && curvegp simulate battery | curvegp train - --target soh --group cell -o /demo/soh.cgp \
     && chmod a+r /demo/soh.cgp
-COPY deploy/entrypoint.sh /usr/local/bin/
 
 ENV CURVEGP_MODELS=/models CURVEGP_LISTEN=0.0.0.0:50051 CURVEGP_HTTP_LISTEN=0.0.0.0:8080
 USER 65532:65532

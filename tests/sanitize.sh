@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
 # The long checks that CI leaves out. They need Clang, and build in folders of their own.
 # Usage: tests/sanitize.sh address         every test, under AddressSanitizer and UBSan
-#        tests/sanitize.sh thread          the repository and the queue, under ThreadSanitizer
+#        tests/sanitize.sh thread          a whole server and its parts, under ThreadSanitizer
 #        tests/sanitize.sh fuzz [SECONDS]  the model loader, the requests and REST, side by side
 set -euo pipefail
 cd -P "$(dirname "$0")/.."
+# Debian's Clang has the sanitizers.
+export CURVEGP_ROUTE=debian CCACHE_BASEDIR=$PWD
 
 # build FOLDER OPTION TARGET...
 build() {
@@ -35,8 +37,10 @@ case ${1:-} in
     ;;
   thread)
     CXXFLAGS="-fsanitize=thread -gline-tables-only" \
-      build build-thread -DCMAKE_BUILD_TYPE=Unoptimised serving_test
+      build build-thread -DCMAKE_BUILD_TYPE=Unoptimised client_test serving_test
+    export TSAN_OPTIONS="ignore_noninstrumented_modules=1 suppressions=$PWD/tests/thread-sanitizer.txt"
     build-thread/bin/serving_test
+    build-thread/bin/client_test
     ;;
   fuzz)
     build build-fuzz -DCURVEGP_BUILD_FUZZERS=ON fuzz_model_loader fuzz_requests fuzz_rest

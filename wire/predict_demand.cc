@@ -29,7 +29,8 @@ Demand AnswerOfSample(const ModelInfo& info) {
   Demand answer = {.working_bytes = 400 + verdict, .answer_bytes = 50 + verdict};
   for (const TargetInfo& target : info.targets) {
     const size_t numbers = target.name.size() + 6 * sizeof(double) * target.grid.size();
-    answer.working_bytes += 400 + numbers;
+    // An allocator rounds each array up by as much as a quarter.
+    answer.working_bytes += 400 + numbers * 5 / 4;
     answer.answer_bytes += 100 + numbers;
     for (const std::string& label : target.classes) {
       answer.working_bytes += 128 + 2 * label.size();

@@ -48,7 +48,6 @@ spec:
             - --tls-key=/secrets/tls/tls.key
             - --token-file=/secrets/tokens/tokens
             - --threads=2
-            - --max-model-mib=1024
             - --max-connection-age=15
             # Longer than a cached DNS answer and a connection live, so that every client has left.
             - --drain-delay=50
@@ -62,6 +61,7 @@ spec:
             requests:
               cpu: "1"
               memory: 512Mi
+            # The server shares this out among models, buffers and calls.
             limits:
               memory: 3Gi
           # The ports open after the first load.

@@ -25,6 +25,7 @@ constexpr auto kLinger = std::chrono::milliseconds(100);
 void SetLimits(const ServerOptions& options, const Plan& plan, grpc::ServerBuilder& builder) {
   builder.SetMaxReceiveMessageSize(static_cast<int>(plan.message_bytes));
   builder.SetResourceQuota(grpc::ResourceQuota().Resize(plan.grpc_buffers));
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   // A caller that connects and says nothing holds a place that others may need.
   builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS, 10'000);
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, kCallsPerConnection);

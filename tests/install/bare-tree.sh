@@ -1,6 +1,7 @@
 # shellcheck shell=bash
-# Source this, as root, for a fresh Debian 12 in $tree and a scratch folder in $work. Both go when
-# the shell exits. BARE_TREE may name an earlier debootstrap's result, which is then copied.
+# Source this, as root, for a fresh Debian in $tree and a scratch folder in $work. Both go when the
+# shell exits. SUITE names the release, by default bookworm. BARE_TREE may name an earlier
+# debootstrap's result, which is then copied.
 
 root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 work=$(mktemp -d --tmpdir=/var/tmp)
@@ -11,7 +12,7 @@ trap 'rm -rf --one-file-system "$work"' EXIT
 if [[ -n ${BARE_TREE:-} ]]; then
   cp -a "$BARE_TREE" "$tree"
 else
-  debootstrap --variant=minbase bookworm "$tree"
+  debootstrap --variant=minbase "${SUITE:-bookworm}" "$tree"
 fi
 
 # An installer would have written this, and debootstrap does not.
@@ -20,6 +21,14 @@ echo "127.0.0.1 localhost" >"$tree/etc/hosts"
 # The host's compiler cache is lent to the tree: it saves time and changes no result.
 compiler_cache=${CCACHE_DIR:-$HOME/.cache/ccache}
 mkdir -p "$compiler_cache"
+
+# Gives the tree the host's micromamba, and the authorities by which the host trusts the registries.
+lend_micromamba() {
+  local authorities=/etc/ssl/certs/ca-certificates.crt
+  install -D "$(type -P micromamba)" "$tree/usr/bin/micromamba"
+  install -D -m 644 "$authorities" "$tree$authorities"
+  echo "cafile=$authorities" >"$tree/root/.npmrc"
+}
 
 # in_tree SCRIPT: runs it in the tree with a clean environment. The mounts end with the script.
 in_tree() {

@@ -1,17 +1,26 @@
 #!/usr/bin/env bash
-# Builds the Dockerfile on a bare Debian 12 and uses the image, with no Docker engine. Needs root.
+# Builds the Dockerfile on a bare Debian 13 and uses the image, with no Docker engine. Needs root and
+# micromamba.
 set -euo pipefail
+SUITE=trixie
 # shellcheck source=tests/install/bare-tree.sh
 source "$(dirname "$0")/bare-tree.sh"
 
 export BUILDAH_ISOLATION=chroot BUILDAH_FORMAT=docker
 buildah() { command buildah --root "$work/images" --runroot "$work/run" --storage-driver vfs "$@"; }
 
-base=$(buildah from scratch)
-buildah add --quiet "$base" "$tree" /
-buildah commit --quiet --rm "$base" bare
-buildah bud --build-arg BASE=localhost/bare --volume "$compiler_cache:/root/.cache/ccache" \
-  --tag curvegp "$root"
+# commit_tree NAME: these stand in for the Dockerfile's two base images.
+commit_tree() {
+  local container
+  container=$(buildah from scratch)
+  buildah add --quiet "$container" "$tree" /
+  buildah commit --quiet --rm "$container" "$1"
+}
+commit_tree bare
+lend_micromamba
+commit_tree builder
+buildah bud --build-arg BASE=localhost/bare --build-arg BUILDER=localhost/builder \
+  --volume "$compiler_cache:/root/.cache/ccache"   --tag curvegp "$root"
 buildah images
 container=$(buildah from localhost/curvegp)
 
@@ -32,6 +41,10 @@ serve_and_ask='
   curvegp simulate "$KIND" --samples 2 --seed 5 | curvegp predict "$MODEL" - --server localhost:50051
   kill $! && wait $!
   ! curvegp-server --probe'
+
+echo "== Its gRPC is the pinned one"
+in_image "ls /opt/curvegp/conda-meta/$(grep -o 'libgrpc=.*' "$root/deploy/environment.yml" | tr = -)-*
+  du -sh /opt/curvegp"
 
 echo "== With nothing mounted, it serves the demo model"
 in_image "FLAGS='' KIND=battery MODEL=soh; $serve_and_ask"

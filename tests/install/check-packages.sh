@@ -9,7 +9,7 @@ source "$(dirname "$0")/bare-tree.sh"
 "$root/deploy/build.sh"
 cpack --config "$root/build/CPackConfig.cmake" -B "$tree/packages"
 git clone --quiet --bare "$root" "$tree/curvegp.git"
-cp -r "$root/tests/install/consumer" "$root"/deploy/{install-packages.sh,packages.txt} "$tree/root"
+cp -r "$root/tests/install/consumer" "$root"/deploy/{install-packages.sh,packages.txt,route.sh} "$tree/root"
 cp "$root/client/example/predict.cc" "$tree/root/consumer"
 
 # with_server SCRIPT: runs it in the tree's home folder while the installed server runs.

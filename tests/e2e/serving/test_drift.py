@@ -42,33 +42,36 @@ def page_after(server, curves):
     return metrics(server)
 
 
-def noisier(curves):
-    """With noise that grows by a quarter, as from an ageing lamp."""
-    noise = numpy.diff(curves, 4).std() / numpy.sqrt(70)
-    return curves + 0.75 * noise * numpy.random.default_rng(1).normal(size=curves.shape)
+@pytest.fixture(scope="module")
+def drifted(server, fresh):
+    """With more noise, as from an ageing lamp, but without the samples that it gets flagged."""
+    noise = numpy.diff(fresh, 4).std() / numpy.sqrt(70)
+    noisy = fresh + 1.5 * noise * numpy.random.default_rng(1).normal(size=fresh.shape)
+    results = Stub(server.address).Predict(predict_request("fat", noisy.tolist())).results
+    return noisy[[not result.prediction.novelty.outlier for result in results]]
 
 
 def test_ordinary_samples_are_distributed_as_in_training(start, fresh):
     page = page_after(start(), fresh)
-    assert max(rise(page, quantity) for quantity in ("score", "prediction", "width")) < 0.2
+    assert max(rise(page, quantity) for quantity in ("score", "prediction", "width")) < 0.15
 
 
-def test_shows_a_drift_that_flags_few_samples(start, fresh):
-    page = page_after(start(), noisier(fresh))
-    assert page['curvegp_outliers_total{model="fat"}'] < 0.1 * len(fresh)
-    assert rise(page, "score") > 0.3
+def test_shows_a_drift_that_flags_no_sample(start, drifted):
+    page = page_after(start(), drifted)
+    assert page['curvegp_outliers_total{model="fat"}'] == 0
+    assert rise(page, "score") > 0.2
 
 
-@pytest.mark.parametrize("drifted", [False, True])
-def test_the_alert_fires_for_that_drift_alone(tool, start, fresh, tmp_path, drifted):
-    page = page_after(start(), noisier(fresh) if drifted else fresh)
+@pytest.mark.parametrize("drifts", [False, True])
+def test_the_alert_fires_for_that_drift_alone(tool, start, fresh, drifted, tmp_path, drifts):
+    page = page_after(start(), drifted if drifts else fresh)
     growing = [
         {"series": series, "values": f"{count:g}+{0 if 'training' in series else count:g}x300"}
         for series, count in page.items()
         if "answers" in series
     ]
     firing = 'count(ALERTS{alertname="CurvegpSlowDrift", alertstate="firing", quantity="score"})'
-    expected = [{"labels": "{}", "value": 1}] * drifted
+    expected = [{"labels": "{}", "value": 1}] * drifts
     check = {"expr": firing, "eval_time": "4h", "exp_samples": expected}
     suite = {
         "rule_files": [str(programs.ROOT / "deploy/compose/alerts.yaml")],

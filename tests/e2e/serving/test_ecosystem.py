@@ -53,7 +53,7 @@ def test_prometheus_scrapes_the_server_with_our_configuration(tool, start, curve
     flags = (f"--web.listen-address={web}", f"--storage.tsdb.path={tmp_path / 'data'}")
     with running(prometheus, f"--config.file={config}", *flags):
         eventually(lambda: samples() == ["20"], seconds=60)
-        assert len(fetch(web, "/api/v1/rules").json()["data"]["groups"][0]["rules"]) == 8
+        assert len(fetch(web, "/api/v1/rules").json()["data"]["groups"][0]["rules"]) == 10
 
 
 def test_compose_publishes_on_loopback_only(tool):
