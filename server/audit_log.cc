@@ -2,8 +2,10 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include <filesystem>
 #include <fstream>
 #include <system_error>
 #include <utility>
@@ -31,6 +33,22 @@ bool EndsWithinALine(const std::string& path, off_t size) {
   return last != '\n';
 }
 
+// False, with errno set, unless the lines will be found again after a power cut.
+bool Synchronize(int file, const std::string& path, bool is_new) {
+  // A pipe has nothing to synchronise.
+  if (fdatasync(file) != 0) return errno == EINVAL;
+  if (is_new) {
+    const int folder =
+        open((std::filesystem::path(path).parent_path() / ".").c_str(), O_RDONLY | O_CLOEXEC);
+    fsync(folder);
+    close(folder);
+  }
+  // A rotation may have compressed and removed the file meanwhile.
+  struct stat status = {};
+  errno = ENOENT;
+  return fstat(file, &status) == 0 && status.st_nlink > 0;
+}
+
 // Appends all of `texts` or none. The lock lets several servers share a file.
 absl::Status AppendDurably(const std::string& path, const std::vector<std::string>& texts) {
   const int file = open(path.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0640);
@@ -40,8 +58,7 @@ absl::Status AppendDurably(const std::string& path, const std::vector<std::strin
   const off_t size = lseek(file, 0, SEEK_END);
   bool written = !EndsWithinALine(path, size) || WriteAll(file, "\n");
   for (const std::string& text : texts) written = written && WriteAll(file, text);
-  // A pipe has nothing to synchronise.
-  if (written && (fdatasync(file) == 0 || errno == EINVAL)) return absl::OkStatus();
+  if (written && Synchronize(file, path, size == 0)) return absl::OkStatus();
   absl::Status failure = absl::ErrnoToStatus(errno, path);
   std::ignore = ftruncate(file, size);
   return failure;
@@ -60,10 +77,9 @@ AuditLog::~AuditLog() {
   changed_.notify_one();
 }
 
-absl::Status AuditLog::Check() {
-  if (!enabled()) return absl::OkStatus();
+absl::Status AuditLog::Write(std::string lines) {
   const auto outcome = std::make_shared<std::promise<absl::Status>>();
-  Append("", [outcome](const absl::Status& status) { outcome->set_value(status); });
+  Append(std::move(lines), [outcome](const absl::Status& status) { outcome->set_value(status); });
   return outcome->get_future().get();
 }
 

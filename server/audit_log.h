@@ -27,12 +27,11 @@ class AuditLog {
 
   bool enabled() const { return !path_.empty(); }
 
-  // Waits to learn whether the file can be written.
-  absl::Status Check();
-
   // Does not block. `done` is called once, on the log's thread: with OK when `lines` are on the
   // disk, and with Unavailable if they may not be.
   void Append(std::string lines, Done done);
+  // The same, but it waits for the outcome.
+  absl::Status Write(std::string lines);
 
  private:
   void Work();

@@ -17,6 +17,8 @@ namespace {
 constexpr size_t kByteCost = 16;
 // What a call holds apart from its messages, here and in its transport.
 constexpr size_t kCallBytes = 16 * 1024;
+// A stranger's request has no need for more, and some replies repeat it.
+constexpr size_t kMostOpenBytes = 1024;
 // The lines for the audit log beside the serialised response, allowing for their string's growth.
 constexpr double kAuditGrowth = 3;
 
@@ -48,10 +50,9 @@ class Job : public std::enable_shared_from_this<Job> {
         exchange_(std::move(exchange)) {}
 
   void Start() {
-    const Lane lane = scheduler_.LaneFor(kByteCost * bytes_);
-    if (method_.open && lane != Lane::kInline)
+    if (method_.open && bytes_ > kMostOpenBytes)
       return End(InvalidArgument("the request is too long"));
-    Schedule(lane, &Job::Parse);
+    Schedule(scheduler_.LaneFor(kByteCost * bytes_, bytes_), &Job::Parse);
   }
 
   void End(const absl::Status& status) {
@@ -72,7 +73,8 @@ class Job : public std::enable_shared_from_this<Job> {
 
   void Schedule(Lane lane, Step step) {
     lane_ = lane;
-    memory_ = Lease(scheduler_.memory(lane));
+    // What strangers leave unread must not count against the callers who have credentials.
+    if (!method_.open) memory_ = Lease(scheduler_.memory(lane));
     scheduler_.Run(lane, kCallBytes + request_bytes_,
                    [self = shared_from_this(), step](WorkQueue::Verdict verdict) {
                      if (const absl::Status status = self->Take(step, verdict); !status.ok())
@@ -102,7 +104,7 @@ class Job : public std::enable_shared_from_this<Job> {
   absl::Status Parse() {
     if (lane_ != Lane::kInline) {
       const size_t bytes = exchange_->ParsingMemory();
-      if (const Lane needed = scheduler_.LaneFor(kQuickCost, bytes); needed > lane_) {
+      if (const Lane needed = scheduler_.LaneFor(kQuickCost, bytes_, bytes); needed > lane_) {
         Schedule(needed, &Job::Parse);
         return absl::OkStatus();
       }
@@ -113,11 +115,12 @@ class Job : public std::enable_shared_from_this<Job> {
     const double growth = exchange_->reply_growth() + (audit_log_.enabled() ? kAuditGrowth : 0);
     needed_bytes_ = demand.working_bytes +
                     static_cast<size_t>(growth * static_cast<double>(demand.answer_bytes));
-    const Lane needed = std::max(lane_, scheduler_.LaneFor(demand.work, needed_bytes_));
-    if (needed == Lane::kInline) return AnswerInline();
+    if (lane_ == Lane::kInline && demand.work <= kInlineCost) return AnswerInline();
 
     // Long strings lie outside the arena.
     request_bytes_ = std::max<size_t>(arena_.SpaceAllocated(), request_.ByteSizeLong());
+    const size_t work = std::max(demand.work, kQuickCost);
+    const Lane needed = std::max(lane_, scheduler_.LaneFor(work, request_bytes_, needed_bytes_));
     if (needed == lane_ && memory_.TryResize(request_bytes_ + needed_bytes_)) return Answer();
     Schedule(needed, &Job::AwaitMemoryAndAnswer);
     return absl::OkStatus();
@@ -178,17 +181,17 @@ class Job : public std::enable_shared_from_this<Job> {
       return;
     }
     const std::shared_ptr<Job> first = jobs.front();
+    // A large reply takes long to write out, which the log's own thread must not do.
+    if (first->lane_ == Lane::kBulk)
+      return first->End(first->audit_log_.Write(*std::move(answering.audit_lines)));
     if (first->lane_ == Lane::kInline) {
       first->memory_.Resize(jobs.size() * (kCallBytes + 2 * first->bytes_) +
                             2 * answering.audit_lines->size());
     }
-    first->audit_log_.Append(*std::move(answering.audit_lines), [jobs = std::move(jobs)](
-                                                                    const absl::Status& status) {
-      // A large reply takes long to write out, which the log's own thread must not do.
-      for (const auto& job : jobs) {
-        job->scheduler_.Run(job->lane_, 0, [job, status](WorkQueue::Verdict) { job->End(status); });
-      }
-    });
+    first->audit_log_.Append(*std::move(answering.audit_lines),
+                             [jobs = std::move(jobs)](const absl::Status& status) {
+                               for (const auto& job : jobs) job->End(status);
+                             });
   }
 
   // Alike jobs that wait for AnswerGathered.
@@ -205,7 +208,7 @@ class Job : public std::enable_shared_from_this<Job> {
   size_t request_bytes_ = bytes_;
   size_t needed_bytes_ = 0;
   // Before the arena, so that it is given back after the messages are freed.
-  Lease memory_{scheduler_.memory(lane_)};
+  Lease memory_;
   // Room for both messages of a small call.
   alignas(8) std::array<char, 4096> first_block_;
   google::protobuf::Arena arena_{first_block_.data(), first_block_.size()};

@@ -47,6 +47,7 @@ absl::Status Lease::AwaitResize(size_t bytes, Seconds max_wait, const Cancelled&
 }
 
 Lease Lease::Split(size_t bytes) {
+  if (budget_ == nullptr) return {};
   Resize(std::max(bytes_, bytes));
   Lease part(*budget_);
   part.bytes_ = bytes;

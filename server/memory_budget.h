@@ -27,7 +27,7 @@ class MemoryBudget {
 // One holder's part of a budget, which is empty at first and is given back at the end.
 class Lease {
  public:
-  // Of no budget, so it may not grow.
+  // Of no budget: it may not grow, and what is split from it counts nowhere.
   Lease() = default;
   explicit Lease(MemoryBudget& budget) : budget_(&budget) {}
   Lease(Lease&& other) noexcept { *this = std::move(other); }

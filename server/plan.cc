@@ -30,7 +30,8 @@ Plan Plan::For(const ServerOptions& options, size_t memory, size_t descriptors) 
   const size_t stated = options.repository.max_bytes;
   const size_t models = stated == kUnstated ? memory / 5 : std::min(stated, memory / 4 * 3);
   const size_t left = memory - models;
-  // The shares leave some of it to the allocator, which returns freed memory late.
+  // A waiting request counts both at its port and in its queue, which leaves some room for freed
+  // memory that the allocator has yet to return.
   const size_t percent = (left - std::min(kOwnBytes, left / 2)) / 100;
 
   const size_t http_connections = std::min(kMostHttpConnections, descriptors / 5);
@@ -41,11 +42,11 @@ Plan Plan::For(const ServerOptions& options, size_t memory, size_t descriptors) 
                                            kept_from_grpc + 4 * percent / kConnectionBytes);
   return {.memory = memory,
           .models = models,
-          .grpc_buffers = 8 * percent,
+          .grpc_buffers = 20 * percent,
           .http_bodies = 6 * percent,
           .inline_answers = 2 * percent,
           .quick = {.requests = 2 * percent, .work = 4 * percent},
-          .bulk = {.requests = 8 * percent, .work = 60 * percent},
+          .bulk = {.requests = 8 * percent, .work = 52 * percent},
           .message_bytes = std::min(options.max_message_bytes, 3 * percent),
           .http_connections = http_connections,
           .spare_http_connections = spare,

@@ -14,6 +14,7 @@ constexpr int kBulkNiceness = 10;
 
 Scheduler::Scheduler(const ServerOptions& options, const Plan& plan)
     : max_wait_(options.max_wait),
+      quick_bytes_(plan.quick),
       memory_{MemoryBudget(plan.inline_answers), MemoryBudget(plan.quick.work),
               MemoryBudget(plan.bulk.work)},
       quick_({.threads = options.threads,
@@ -24,10 +25,11 @@ Scheduler::Scheduler(const ServerOptions& options, const Plan& plan)
              .max_bytes = plan.bulk.requests,
              .niceness = kBulkNiceness}) {}
 
-Lane Scheduler::LaneFor(size_t cost, size_t bytes) const {
+Lane Scheduler::LaneFor(size_t cost, size_t request_bytes, size_t work_bytes) const {
   if (cost <= kInlineCost) return Lane::kInline;
-  // Two quick jobs must fit their lane's memory at once.
-  const bool light = bytes <= memory_[static_cast<int>(Lane::kQuick)].total() / 2;
+  // Several quick jobs must fit their lane at once.
+  const bool light =
+      request_bytes <= quick_bytes_.requests / 4 && work_bytes <= quick_bytes_.work / 2;
   return cost <= kQuickCost && light ? Lane::kQuick : Lane::kBulk;
 }
 

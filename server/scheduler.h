@@ -23,8 +23,7 @@ class Scheduler {
  public:
   Scheduler(const ServerOptions& options, const Plan& plan);
 
-  // For a job that needs `bytes` of memory.
-  Lane LaneFor(size_t cost, size_t bytes = 0) const;
+  Lane LaneFor(size_t cost, size_t request_bytes, size_t work_bytes = 0) const;
 
   // An inline job runs before this returns. `bytes` are those of the job's request.
   void Run(Lane lane, size_t bytes, WorkQueue::Job job);
@@ -39,6 +38,7 @@ class Scheduler {
 
  private:
   const Seconds max_wait_;
+  const Plan::LaneBytes quick_bytes_;
   std::array<MemoryBudget, 3> memory_;
   WorkQueue quick_;
   WorkQueue bulk_;

@@ -77,6 +77,11 @@ absl::Status Server::Open() {
   spdlog::info("planning for {} MiB: {} for models, {} for large calls, requests of up to {}",
                plan_.memory / kMebibyte, plan_.models / kMebibyte, plan_.bulk.work / kMebibyte,
                plan_.message_bytes / kMebibyte);
+  const size_t models = options_.repository.max_bytes;
+  if (plan_.message_bytes < options_.max_message_bytes ||
+      (models != kUnstated && plan_.models < models)) {
+    spdlog::warn("that is less than --max-message-mib or --max-model-mib, for lack of memory");
+  }
   CURVEGP_ASSIGN_OR_RETURN(const Address grpc_address, PermittedAddress(options_.listen, options_));
   std::optional<Address> http_address;
   if (!options_.http_listen.empty()) {
@@ -84,7 +89,7 @@ absl::Status Server::Open() {
   }
   CURVEGP_RETURN_IF_ERROR(certificates_.Refresh());
   CURVEGP_RETURN_IF_ERROR(tokens_.Refresh());
-  CURVEGP_RETURN_IF_ERROR(audit_log_.Check());
+  if (audit_log_.enabled()) CURVEGP_RETURN_IF_ERROR(audit_log_.Write(""));
   CURVEGP_RETURN_IF_ERROR(Within("--models", repository_.Refresh()));
   if (!ready()) spdlog::warn("not ready until {} has a model", options_.repository.folder.string());
 

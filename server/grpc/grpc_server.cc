@@ -26,8 +26,9 @@ void SetLimits(const ServerOptions& options, const Plan& plan, grpc::ServerBuild
   builder.SetMaxReceiveMessageSize(static_cast<int>(plan.message_bytes));
   builder.SetResourceQuota(grpc::ResourceQuota().Resize(plan.grpc_buffers));
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
-  // A caller that connects and says nothing holds a place that others may need.
+  // A caller that says nothing, or has no more calls, holds a place that others may need.
   builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS, 10'000);
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_IDLE_MS, 600'000);
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, kCallsPerConnection);
   // gRPC 1.51 inflates a message without regard to the size limit, and doubles barely compress.
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);

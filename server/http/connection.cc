@@ -64,6 +64,7 @@ int Connection::Complete(Operation operation) {
 }
 
 size_t Connection::ReadSome(std::span<char> space) {
+  if (space.empty()) return 0;
   const int wanted = static_cast<int>(std::min(space.size(), size_t{INT_MAX}));
   return std::max(0, Complete([&] { return BIO_read(chain_, space.data(), wanted); }));
 }

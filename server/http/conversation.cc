@@ -33,8 +33,11 @@ struct Stream {
   template <typename Buffers>
   size_t read_some(const Buffers& buffers, beast::error_code& error) {
     const auto space = *beast::buffers_range_ref(buffers).begin();
-    const size_t count = connection.ReadSome({static_cast<char*>(space.data()), space.size()});
+    const size_t count =
+        connection.ReadSome({static_cast<char*>(space.data()), std::min(space.size(), bytes_left)});
     error = count > 0 ? beast::error_code() : boost::asio::error::eof;
+    if (bytes_left == 0) error = http::error::header_limit;
+    bytes_left -= count;
     return count;
   }
 
@@ -54,6 +57,8 @@ struct Stream {
   size_t write_some(const Buffers& buffers);
 
   Connection& connection;
+  // Beast 1.74 applies its limit to each piece of a request's head, and not to the whole.
+  size_t bytes_left = kMaxHeadBytes;
 };
 // NOLINTEND(readability-identifier-naming)
 
@@ -86,7 +91,9 @@ class Request final : public HttpRequest {
     beast::error_code error;
     http::read_header(stream_, buffer_, parser_, error);
     if (error == http::error::end_of_stream) return false;
+    stream_.bytes_left = SIZE_MAX;
     const HttpResponse response = error ? Unreadable(error) : Answer();
+    body_memory_.Resize(0);
     // What is left of a body would be taken for the next request.
     const bool reusable = parser_.is_done() && parser_.keep_alive() && !crowded_ && !port_.stopping;
     return Send(response, reusable) && reusable;

@@ -13,12 +13,6 @@
 namespace curvegp::server {
 namespace {
 
-absl::Status Record(AuditLog& log, const std::string& lines) {
-  const auto outcome = std::make_shared<std::promise<absl::Status>>();
-  log.Append(lines, [outcome](const absl::Status& status) { outcome->set_value(status); });
-  return outcome->get_future().get();
-}
-
 std::string Contents(const std::filesystem::path& path) {
   return (std::ostringstream() << std::ifstream(path).rdbuf()).str();
 }
@@ -32,7 +26,7 @@ TEST(AuditLog, HasEveryLineOnceHoweverOftenItIsRenamed) {
     writers.emplace_back([&, writer] {
       for (int i = 0; i < 25; ++i) {
         const std::string name = std::to_string(25 * writer + i);
-        EXPECT_OK(Record(log, name + "\n"));
+        EXPECT_OK(log.Write(name + "\n"));
         std::error_code already_renamed;
         std::filesystem::rename(path, folder.path() / name, already_renamed);
       }
@@ -52,7 +46,7 @@ TEST(AuditLog, DoesNotContinueALineThatACrashCutShort) {
   const ScratchFolder folder;
   const std::string path = folder.Write("audit", "whole\nha");
   AuditLog log(path, Seconds(60));
-  ASSERT_OK(Record(log, "next\n"));
+  ASSERT_OK(log.Write("next\n"));
   EXPECT_EQ(Contents(path), "whole\nha\nnext\n");
 }
 
@@ -62,10 +56,10 @@ TEST(AuditLog, RefusesWhileAWriteHangsAndThenRecovers) {
   AuditLog log(path, Seconds(0.2));
   const int holder = open(path.c_str(), O_RDONLY);
   ASSERT_EQ(flock(holder, LOCK_EX), 0);
-  EXPECT_TRUE(absl::IsUnavailable(Record(log, "late\n")));
-  EXPECT_TRUE(absl::IsUnavailable(Record(log, "never begun\n")));
+  EXPECT_TRUE(absl::IsUnavailable(log.Write("late\n")));
+  EXPECT_TRUE(absl::IsUnavailable(log.Write("never begun\n")));
   close(holder);
-  while (!log.Check().ok()) std::this_thread::yield();
+  while (!log.Write("").ok()) std::this_thread::yield();
   EXPECT_EQ(Contents(path), "late\n");
 }
 

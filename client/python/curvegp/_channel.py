@@ -119,7 +119,9 @@ class Credentials:
             arguments["grpc.ssl_target_name_override"] = self.server_name
         files = (self.ca_file, self.key_file, self.cert_file)
         authorities, key, cert = (Path(file).read_bytes() if file else None for file in files)
-        tls = grpc.ssl_channel_credentials(authorities or _system_authorities(), key, cert)
+        tls = grpc.ssl_channel_credentials(
+            authorities if self.ca_file else _system_authorities(), key, cert
+        )
         return grpc.secure_channel(target, tls, list(arguments.items()))
 
 

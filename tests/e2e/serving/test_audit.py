@@ -58,6 +58,15 @@ def test_every_way_to_a_prediction_is_recorded_across_a_rotation(start, audit, c
     assert [line["id"] for line in lines(audit)] == ["", "tray[0]", "tray[1]"]
 
 
+def test_batches_that_wait_for_the_disk_do_not_block_each_other(start, audit, curves):
+    stub = Stub(start("--audit-log", audit, "--max-memory-mib", 1024, "--max-wait", 30).address)
+    for call in [
+        stub.Predict.future(predict_request("fat", curves * 2), timeout=25) for _ in range(32)
+    ]:
+        call.result()
+    assert len(lines(audit)) == 32 * 40
+
+
 def test_a_full_disk_refuses_predictions_until_there_is_room(start, audit, curves):
     server = start("--audit-log", audit)
     stub, request = Stub(server.address), predict_request("fat", curves)

@@ -3,6 +3,7 @@
 import gzip
 import http.client
 import json
+import time
 import zlib
 
 import numpy
@@ -115,6 +116,16 @@ def test_the_size_limit_holds_however_the_body_comes(start, curves, first):
 def test_an_endless_header_is_cut_off(address):
     with connect(address) as connection:
         connection.sendall(b"GET /v2 HTTP/1.1\r\nX: " + b"x" * 100_000)
+        assert connection.recv(100).startswith(b"HTTP/1.1 431")
+
+
+def test_headers_are_counted_however_they_arrive(address):
+    with connect(address) as connection:
+        connection.sendall(b"GET /v2 HTTP/1.1\r\nX")
+        for _ in range(3):
+            time.sleep(0.02)
+            connection.sendall(b": " + b"x" * 16_000 + b"\r\nX")
+        connection.sendall(b": x\r\n\r\n")
         assert connection.recv(100).startswith(b"HTTP/1.1 431")
 
 

@@ -53,6 +53,20 @@ def test_an_answer_that_can_never_fit_is_refused_at_once(planned):
     assert metrics(server)["curvegp_memory_limit_bytes"] == 256 << 20
 
 
+def test_an_idle_server_takes_any_request_below_its_limit(planned, curves):
+    stub = Stub(planned(256).address)
+    for copies in (10, 70, 140, 190):
+        assert outcome(stub.Predict, predict_request("fat", curves * copies)) == "OK"
+
+
+def test_a_few_of_the_largest_requests_at_once_leave_the_port_open(planned):
+    server = planned(1024)
+    padded = {"model": "fat", "samples": [{"curves": [{"name": "x" * (20 << 20)}]}]}
+    for call in [Stub(server.address).Predict.future(padded) for _ in range(4)]:
+        assert outcome(call.result).startswith(("OK", "RESOURCE_EXHAUSTED: the server is over"))
+    assert outcome(Stub(server.address).ListModels, {}) == "OK"
+
+
 def test_answers_that_nobody_reads_hold_back_further_work(planned):
     server = planned(256, "--max-wait", 0.01)
     request = {"request": predict_request("wide", [[0.5] * 8] * 400)}
