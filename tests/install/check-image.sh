@@ -43,7 +43,7 @@ serve_and_ask='
   ! curvegp-server --probe'
 
 echo "== Its gRPC is the pinned one"
-in_image "ls /opt/curvegp/conda-meta/$(grep -o 'libgrpc=.*' "$root/deploy/environment.yml" | tr = -)-*
+in_image "ls /opt/curvegp/conda-meta/$(grep -o 'libgrpc=.*' "$root/deploy/environment.yml" | tr '=' -)-*
   du -sh /opt/curvegp"
 
 echo "== With nothing mounted, it serves the demo model"

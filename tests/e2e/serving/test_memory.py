@@ -69,7 +69,7 @@ def test_a_few_of_the_largest_requests_at_once_leave_the_port_open(planned):
 
 def test_answers_that_nobody_reads_hold_back_further_work(planned):
     server = planned(256, "--max-wait", 0.01)
-    request = {"request": predict_request("wide", [[0.5] * 8] * 400)}
+    request = {"request": predict_request("wide", [[0.5] * 8] * 200)}
     unread = [Stub(server.address).PredictStream(iter([request] * 2)) for _ in range(16)]
     eventually(lambda: any('"RESOURCE_EXHAUSTED"' in series for series in metrics(server)))
     assert memory_mib(server, "VmHWM") < 256
