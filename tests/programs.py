@@ -14,6 +14,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 BIN = Path(os.environ.get("CURVEGP_BIN", ROOT / "build" / "bin"))
+SANITIZED = BIN.parent.name == "build-fuzz"
 # Real data and reference values, which are kept beside the repository.
 SHARED = ROOT.parent / "shared"
 

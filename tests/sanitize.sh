@@ -32,6 +32,7 @@ fuzz() {
 case ${1:-} in
   address)
     build build-fuzz -DCURVEGP_BUILD_FUZZERS=ON all
+    export LSAN_OPTIONS=suppressions=$PWD/tests/leak-sanitizer.txt
     ctest --test-dir build-fuzz --parallel "$(nproc)" --output-on-failure
     CURVEGP_BIN=$PWD/build-fuzz/bin /usr/bin/python3 -m pytest
     ;;

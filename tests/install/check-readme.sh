@@ -17,4 +17,5 @@ if [[ $1 == other ]]; then
   in_tree 'cd ~/curvegp && (deploy/demo.sh 2>&1 || true) | grep "Install micromamba"'
   lend_micromamba
 fi
-in_tree 'cd ~/curvegp && deploy/demo.sh && tests/run.sh'
+# With the environment where the image has it, one compiler cache serves both.
+in_tree 'export CURVEGP_ENVIRONMENT=/opt/curvegp; cd ~/curvegp && deploy/demo.sh && tests/run.sh'

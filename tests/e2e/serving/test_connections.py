@@ -43,6 +43,7 @@ def test_a_burst_past_the_descriptor_limit_harms_nothing_else(models, second):
             eventually(lambda: answers_a_newcomer(server))
 
 
+@pytest.mark.skipif(programs.SANITIZED, reason="UBSan needs descriptors of its own")
 def test_both_ports_recover_after_the_process_had_no_descriptor_left(start):
     server = start()
     limits = resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE)

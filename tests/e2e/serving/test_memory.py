@@ -17,7 +17,7 @@ from tests.protos import INFERENCE, Stub, predict_request
 from tests.serving import SOAK, eventually, fetch, http_address, memory_mib, metrics, outcome
 
 # A sanitizer's own memory is not the server's to plan.
-pytestmark = pytest.mark.skipif("fuzz" in programs.BIN.parent.name, reason="under sanitizers")
+pytestmark = pytest.mark.skipif(programs.SANITIZED, reason="under sanitizers")
 
 
 def wide_body(samples):
