@@ -39,6 +39,7 @@ dependencies:
   - pytest=9.1.1
   - python=3.11.17
   - scikit-learn=1.9.1
+  - scipy=1.17.1
   - setuptools=84.0.0
   - simdjson=4.6.11
   - spdlog=1.17.0
