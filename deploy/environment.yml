@@ -6,6 +6,7 @@ channels:
   - nodefaults
 dependencies:
   - benchmark=1.9.5
+  - binutils=2.46.1
   - ccache=4.14
   - cli11=2.7.2
   - cmake=4.4.4

@@ -28,8 +28,10 @@ void RunContinuations(grpc::CompletionQueue* queue) {
         (deferred != nullptr ? gpr_inf_past : gpr_inf_future)(GPR_CLOCK_MONOTONIC);
     const auto outcome = queue->AsyncNext(&tag, &ok, deadline);
     if (outcome == grpc::CompletionQueue::SHUTDOWN) return;
-    if (outcome == grpc::CompletionQueue::GOT_EVENT)
-      (*std::unique_ptr<Continuation>(static_cast<Continuation*>(tag)))(ok);
+    if (outcome == grpc::CompletionQueue::GOT_EVENT) {
+      const std::unique_ptr<Tag> taken(static_cast<Tag*>(tag));
+      if (taken->posted.load(std::memory_order_acquire)) taken->next(ok);
+    }
     if (deferred != nullptr &&
         (outcome == grpc::CompletionQueue::TIMEOUT || ++ahead == kMostAheadOfDeferred)) {
       ahead = 0;

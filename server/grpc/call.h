@@ -16,9 +16,20 @@
 
 namespace curvegp::server {
 
-// Every tag on the queue is one of these, on the heap. The thread that takes it calls and frees it.
 using Continuation = std::function<void(bool ok)>;
-inline void* Then(Continuation next) { return new Continuation(std::move(next)); }
+
+// Every tag on the queue is one of these, on the heap. The thread that takes it calls and frees it.
+struct Tag {
+  Continuation next;
+  // The queue orders the two threads already. This repeats it where ThreadSanitizer can see it.
+  std::atomic<bool> posted = false;
+};
+
+inline Tag* Then(Continuation next) {
+  auto* tag = new Tag{std::move(next)};
+  tag->posted.store(true, std::memory_order_release);
+  return tag;
+}
 
 // The life of a network thread, until `queue` is shut down.
 void RunContinuations(grpc::CompletionQueue* queue);

@@ -33,11 +33,11 @@ void Router::Serve(grpc::ServerCompletionQueue& queue) {
 
 void Router::Await(grpc::ServerCompletionQueue& queue) {
   const auto arrival = std::make_shared<Arrival>(port_, queue);
-  void* on_end = Then([arrival](bool) { arrival->over = true; });
+  Tag* on_end = Then([arrival](bool) { arrival->over = true; });
   arrival->context.AsyncNotifyWhenDone(on_end);
-  void* on_arrival = Then([this, arrival, on_end, &queue](bool ok) {
+  Tag* on_arrival = Then([this, arrival, on_end, &queue](bool ok) {
     // The server has stopped, and gRPC never delivers the end of a call that did not begin.
-    if (!ok) return delete static_cast<Continuation*>(on_end);
+    if (!ok) return delete on_end;
     arrival->Count();
     Route(arrival);
     Await(queue);
