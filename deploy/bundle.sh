@@ -20,3 +20,4 @@ ldd "$folder"/bin/* | grep -o "$environment/[^ ]*" | sort -u | while read -r lib
     cp -rT "$package/info/licenses" "$folder/share/licenses/$(basename "$package")"
   fi
 done
+strip --strip-unneeded "$folder"/lib/*

@@ -91,8 +91,12 @@ TEST_F(ClientTest, StreamsRequestsAndTheirErrors) {
 }
 
 TEST_F(ClientTest, HonoursItsDeadline) {
-  EXPECT_TRUE(Fails(Connect({.timeout = std::chrono::milliseconds(0)}).Predict(request_),
-                    absl::StatusCode::kDeadlineExceeded, "did not answer"));
+  ASSERT_OK_AND_ASSIGN(const auto silent, server::Listener::Open({.host = "127.0.0.1"}));
+  ASSERT_OK_AND_ASSIGN(
+      const Client client,
+      Client::Connect(silent->address().ToString(), {.timeout = std::chrono::milliseconds(50)}));
+  EXPECT_TRUE(
+      Fails(client.Predict(request_), absl::StatusCode::kDeadlineExceeded, "did not answer"));
 }
 
 TEST_F(ClientTest, NamesFaultsInItsOptions) {
