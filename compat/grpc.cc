@@ -40,7 +40,7 @@ constexpr auto kPrintsDefaults = &JsonPrintOptions::always_print_fields_with_no_
 // These releases read and write sockets on threads of their own unless told otherwise. Handing each
 // call to and from those would more than halve the rate of small calls.
 void KeepSocketsOnOurThreads() {
-  setenv("GRPC_EXPERIMENTS", "-event_engine_listener", /*overwrite=*/0);
+  setenv("GRPC_EXPERIMENTS", "-event_engine_listener,-event_engine_client", /*overwrite=*/0);
 }
 
 class Sink final : public absl::LogSink {

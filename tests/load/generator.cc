@@ -6,8 +6,8 @@
 #include <iostream>
 
 #include "CLI/CLI.hpp"
-#include "absl/synchronization/mutex.h"
 #include "curvegp/client/channel.h"
+#include "curvegp/compat/grpc.h"
 #include "grpcpp/create_channel.h"
 #include "grpcpp/security/credentials.h"
 #include "tests/load/tally.h"
@@ -155,6 +155,6 @@ int main(int argc, char** argv) {
     return 1;
   }
   std::signal(SIGTERM, [](int) { curvegp::interrupted = true; });
-  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  curvegp::compat::TuneForThroughput();
   std::cout << curvegp::Generate(flags, request) << "\n";
 }

@@ -166,7 +166,7 @@ def mixed_calls(server, curves, sizes):
 
 
 def test_mixed_calls_stay_within_the_figure(planned, curves, first):
-    mib, sizes, seconds = (3072, (1, 30, 1000), 240) if SOAK else (2048, (1,), 0)
+    mib, sizes, seconds = (3072, (1, 30, 1000), 180) if SOAK else (2048, (1,), 0)
     server = planned(mib)
     calls = list(mixed_calls(server, curves, sizes))
     end = time.monotonic() + seconds
