@@ -12,6 +12,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "curvegp/core/status.h"
+#include "curvegp/core/store/whole_file.h"
 #include "spdlog/spdlog.h"
 
 namespace curvegp::server {
@@ -37,12 +38,7 @@ bool EndsWithinALine(const std::string& path, off_t size) {
 bool Synchronize(int file, const std::string& path, bool is_new) {
   // A pipe has nothing to synchronise.
   if (fdatasync(file) != 0) return errno == EINVAL;
-  if (is_new) {
-    const int folder =
-        open((std::filesystem::path(path).parent_path() / ".").c_str(), O_RDONLY | O_CLOEXEC);
-    fsync(folder);
-    close(folder);
-  }
+  if (is_new) SyncFolder(std::filesystem::path(path).parent_path() / ".");
   // A rotation may have compressed and removed the file meanwhile.
   struct stat status = {};
   errno = ENOENT;

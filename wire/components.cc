@@ -2,6 +2,7 @@
 
 #include "curvegp/core/analysis/components.h"
 #include "curvegp/core/coupled/derivative_components.h"
+#include "curvegp/core/coupled/kriged_derivative.h"
 #include "curvegp/core/status.h"
 #include "curvegp/wire/doubles.h"
 #include "curvegp/wire/limits.h"
@@ -41,14 +42,14 @@ absl::StatusOr<curvegp::Components> Find(std::span<const Sample> samples,
 }  // namespace
 
 // Fitting holds a few copies of the samples and of their completed curves. For a derivative, each
-// thread then kriges a function at up to 2,000 positions.
+// thread then kriges one function at a time.
 size_t ComponentsMemory(const v1::ComponentsRequest& request) {
   const size_t positions = MostPositions(request.samples());
   const size_t cells = std::min<size_t>(positions * request.samples_size(), MostCells(request));
   const size_t kriging =
       request.derivative() == 0
           ? 0
-          : kMostThreadsOfAFit * FittingMemory(std::min<size_t>(positions, 2000));
+          : kMostThreadsOfAFit * FittingMemory(std::min<size_t>(positions, kMaxDerivativeBins));
   const size_t scores = 1024 * static_cast<size_t>(request.samples_size());
   return (size_t{32} << 20) + 2 * request.ByteSizeLong() + scores +
          1024 * std::min<size_t>(positions, kMaxModelPoints) +

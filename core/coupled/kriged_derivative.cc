@@ -10,11 +10,10 @@
 namespace curvegp {
 namespace {
 
-constexpr Index kMaxBins = 2000;
 constexpr Index kBatch = 512;
 
 std::vector<Observation> BinAverages(const Vector& times, const Vector& values) {
-  const Index length = (times.size() + kMaxBins - 1) / kMaxBins;
+  const Index length = (times.size() + kMaxDerivativeBins - 1) / kMaxDerivativeBins;
   std::vector<Observation> bins;
   for (Index first = 0; first < times.size(); first += length) {
     const Index count = std::min(length, times.size() - first);

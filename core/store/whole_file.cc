@@ -27,14 +27,6 @@ bool WriteAndSync(std::FILE* file, std::string_view contents) {
          std::fflush(file) == 0 && fsync(fileno(file)) == 0;
 }
 
-// Makes a rename durable, where the file system can.
-void SyncFolder(const fs::path& folder) {
-  if (const int descriptor = open(folder.c_str(), O_RDONLY | O_CLOEXEC); descriptor >= 0) {
-    fsync(descriptor);
-    close(descriptor);
-  }
-}
-
 // An open, empty file that is to be renamed to `target`.
 struct Replacement {
   fs::path target;
@@ -65,6 +57,13 @@ absl::StatusOr<Replacement> StartReplacing(const fs::path& path) {
 }
 
 }  // namespace
+
+void SyncFolder(const fs::path& folder) {
+  if (const int descriptor = open(folder.c_str(), O_RDONLY | O_CLOEXEC); descriptor >= 0) {
+    fsync(descriptor);
+    close(descriptor);
+  }
+}
 
 absl::StatusOr<std::string> ReadFile(const fs::path& path, size_t limit) {
   struct stat status {};

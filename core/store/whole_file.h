@@ -20,4 +20,7 @@ absl::Status ReplaceFile(const std::filesystem::path& path, std::string_view con
 // Fails now as ReplaceFile would later, unless the disk fills up. It leaves nothing behind.
 absl::Status CheckReplaceable(const std::filesystem::path& path);
 
+// Makes a file's new name durable, where the file system can.
+void SyncFolder(const std::filesystem::path& folder);
+
 }  // namespace curvegp
