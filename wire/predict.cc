@@ -113,7 +113,7 @@ absl::Status CheckBatchSize(size_t samples) {
 }
 
 absl::Status Predict(const Model& model, const v1::PredictRequest& request,
-                     v1::PredictResponse& response, const Abandoned& abandoned) {
+                     v1::PredictResponse& response, const Cancelled& cancelled) {
   CURVEGP_RETURN_IF_ERROR(CheckBatchSize(request.samples_size()));
   CURVEGP_RETURN_IF_ERROR(CheckAnswerSize(model, request.samples_size()));
   SampleReader reader;
@@ -121,7 +121,7 @@ absl::Status Predict(const Model& model, const v1::PredictRequest& request,
   while (true) {
     CURVEGP_RETURN_IF_ERROR(PredictSlice(model, request, reader, work, response));
     if (response.results_size() == request.samples_size()) return absl::OkStatus();
-    CURVEGP_RETURN_IF_ERROR(CheckCancelled(abandoned));
+    CURVEGP_RETURN_IF_ERROR(CheckCancelled(cancelled));
   }
 }
 

@@ -7,13 +7,13 @@
 namespace curvegp::wire {
 
 absl::Status Suggest(const Model& model, const v1::SuggestRequest& request,
-                     v1::SuggestResponse& response, const Abandoned& abandoned) {
+                     v1::SuggestResponse& response, const Cancelled& cancelled) {
   SuggestionQuery query{.target = request.target()};
   if (request.count() != 0) query.count = request.count();
   if (request.has_measured()) {
     CURVEGP_ASSIGN_OR_RETURN(query.measured, SampleReader().Read(request.measured()));
   }
-  CURVEGP_ASSIGN_OR_RETURN(const Suggestions found, curvegp::Suggest(model, query, abandoned));
+  CURVEGP_ASSIGN_OR_RETURN(const Suggestions found, curvegp::Suggest(model, query, cancelled));
   response.set_target(found.target);
   for (const Suggestions::Step& step : found.steps) {
     v1::Suggestion& suggestion = *response.add_suggestions();

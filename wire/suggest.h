@@ -8,6 +8,6 @@ namespace curvegp::wire {
 
 // Leaves the response's `model` to the caller.
 absl::Status Suggest(const Model& model, const v1::SuggestRequest& request,
-                     v1::SuggestResponse& response, const Abandoned& abandoned = {});
+                     v1::SuggestResponse& response, const Cancelled& cancelled = {});
 
 }  // namespace curvegp::wire

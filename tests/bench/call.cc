@@ -6,6 +6,7 @@
 #include "benchmark/benchmark.h"
 #include "curvegp/client/client.h"
 #include "curvegp/core/gp/blas.h"
+#include "curvegp/core/status.h"
 #include "curvegp/wire/arc_length.h"
 #include "curvegp/wire/kriging.h"
 #include "or_exit.h"
@@ -25,7 +26,7 @@ void Offer(const Arguments& arguments, const std::string& method, Local local,
   if (method != arguments.method) return;
   Request request;
   if (std::ifstream file(arguments.request_file); !file || !request.ParseFromIstream(&file)) {
-    OrExit(absl::InvalidArgumentError("the file is not a " + std::string(request.GetTypeName())));
+    OrExit(InvalidArgument("the file is not a {}", request.GetTypeName()));
   }
   const auto time = [=, client = arguments.client](benchmark::State& state) {
     while (state.KeepRunning()) {

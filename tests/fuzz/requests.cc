@@ -34,7 +34,7 @@ void Predict(const v1::PredictRequest& request) {
 
 // Abandoned at the first chance: it is the validation that is under test.
 template <typename Request, typename Response>
-void Begin(absl::Status (*answer)(const Request&, Response&, const wire::Abandoned&),
+void Begin(absl::Status (*answer)(const Request&, Response&, const Cancelled&),
            std::string_view bytes) {
   Request request;
   Response response;
