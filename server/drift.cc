@@ -7,24 +7,24 @@
 namespace curvegp::server {
 namespace {
 
-// An answer of any kind as two numbers. A curve has their averages. A class has its place among the
-// classes, and the probability that it is wrong.
-struct Summary {
-  double prediction;
-  // The standard deviation, which does not depend on the level that a caller asks for.
-  double width;
-};
-
 double Average(const google::protobuf::RepeatedField<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / values.size();
 }
 
-Summary Summarize(const v1::TargetPrediction& target, const std::vector<std::string>& classes) {
-  if (target.has_estimate()) return {target.estimate().mean(), target.estimate().stddev()};
-  if (target.has_curve()) return {Average(target.curve().mean()), Average(target.curve().stddev())};
-  const std::string& label = target.classification().label();
-  return {static_cast<double>(std::ranges::find(classes, label) - classes.begin()),
-          1 - target.classification().probabilities().at(label)};
+// An answer of any kind as one number. A curve has its average, and a class its place among them.
+double PredictionOf(const v1::TargetPrediction& target, const std::vector<std::string>& classes) {
+  if (target.has_estimate()) return target.estimate().mean();
+  if (target.has_curve()) return Average(target.curve().mean());
+  return static_cast<double>(std::ranges::find(classes, target.classification().label()) -
+                             classes.begin());
+}
+
+// The standard deviation, which does not depend on the level that a caller asks for. A class has
+// the probability that it is wrong.
+double WidthOf(const v1::TargetPrediction& target) {
+  if (target.has_estimate()) return target.estimate().stddev();
+  if (target.has_curve()) return Average(target.curve().stddev());
+  return 1 - target.classification().probabilities().at(target.classification().label());
 }
 
 struct HeldOut {
@@ -105,12 +105,11 @@ void Drift::Observe(const v1::PredictResponse& response) {
   if (!answered_) answered_ = true;
   score_.Observe(response, [](const v1::Prediction& answer) { return answer.novelty().score(); });
   for (int t = 0; const Target& target : targets_) {
-    const auto summary = [&](const v1::Prediction& answer) {
-      return Summarize(answer.targets(t), target.classes);
-    };
-    target.prediction.Observe(response,
-                              [&](const auto& answer) { return summary(answer).prediction; });
-    target.width.Observe(response, [&](const auto& answer) { return summary(answer).width; });
+    target.prediction.Observe(response, [&](const v1::Prediction& answer) {
+      return PredictionOf(answer.targets(t), target.classes);
+    });
+    target.width.Observe(response,
+                         [&](const v1::Prediction& answer) { return WidthOf(answer.targets(t)); });
     ++t;
   }
 }

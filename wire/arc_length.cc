@@ -72,9 +72,9 @@ size_t ArcLengthMemory(const v1::ArcLengthRequest& request) {
 }
 
 absl::Status ArcLength(const v1::ArcLengthRequest& request, v1::ArcLengthResponse& response,
-                       const std::function<bool()>& abandoned) {
+                       const Cancelled& cancelled) {
   CURVEGP_ASSIGN_OR_RETURN(const ArcLengthQuery query, ToQuery(request));
-  CURVEGP_ASSIGN_OR_RETURN(const curvegp::ArcLength result, ComputeArcLength(query, abandoned));
+  CURVEGP_ASSIGN_OR_RETURN(const curvegp::ArcLength result, ComputeArcLength(query, cancelled));
   SetMoments(result.length, response);
   response.set_start(result.from);
   response.set_end(result.to);

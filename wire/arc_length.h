@@ -1,9 +1,8 @@
 // The one path to an arc length: the server and the command line both come through here.
 #pragma once
 
-#include <functional>
-
 #include "absl/status/status.h"
+#include "curvegp/core/cancelled.h"
 #include "curvegp/v1/arc_length.pb.h"
 
 namespace curvegp::wire {
@@ -12,6 +11,6 @@ namespace curvegp::wire {
 size_t ArcLengthMemory(const v1::ArcLengthRequest& request);
 
 absl::Status ArcLength(const v1::ArcLengthRequest& request, v1::ArcLengthResponse& response,
-                       const std::function<bool()>& abandoned = {});
+                       const Cancelled& cancelled = {});
 
 }  // namespace curvegp::wire

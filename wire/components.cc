@@ -57,14 +57,14 @@ size_t ComponentsMemory(const v1::ComponentsRequest& request) {
 }
 
 absl::Status Components(const v1::ComponentsRequest& request, v1::ComponentsResponse& response,
-                        const std::function<bool()>& abandoned) {
+                        const Cancelled& cancelled) {
   SampleReader reader;
   std::vector<Sample> samples;
   for (const v1::Sample& message : request.samples()) {
     CURVEGP_ASSIGN_OR_RETURN(samples.emplace_back(), reader.Read(message));
     samples.back().id = message.id().empty() ? std::to_string(samples.size()) : message.id();
   }
-  CURVEGP_ASSIGN_OR_RETURN(const curvegp::Components found, Find(samples, request, abandoned));
+  CURVEGP_ASSIGN_OR_RETURN(const curvegp::Components found, Find(samples, request, cancelled));
   for (const auto& curve : found.curves) Write(curve, *response.add_curves());
   Append(found.eigenvalues, response.mutable_eigenvalues());
   Append(found.shares, response.mutable_shares());

@@ -1,9 +1,8 @@
 // The one path to principal components: the server and the command line both come through here.
 #pragma once
 
-#include <functional>
-
 #include "absl/status/status.h"
+#include "curvegp/core/cancelled.h"
 #include "curvegp/v1/components.pb.h"
 
 namespace curvegp::wire {
@@ -12,6 +11,6 @@ namespace curvegp::wire {
 size_t ComponentsMemory(const v1::ComponentsRequest& request);
 
 absl::Status Components(const v1::ComponentsRequest& request, v1::ComponentsResponse& response,
-                        const std::function<bool()>& abandoned = {});
+                        const Cancelled& cancelled = {});
 
 }  // namespace curvegp::wire

@@ -50,11 +50,10 @@ absl::StatusOr<Network> FromMessage(const v1::SiteNetwork& message) {
 }  // namespace
 
 absl::Status FindPatterns(const v1::FindPatternsRequest& request,
-                          v1::FindPatternsResponse& response,
-                          const std::function<bool()>& abandoned) {
+                          v1::FindPatternsResponse& response, const Cancelled& cancelled) {
   CURVEGP_ASSIGN_OR_RETURN(const Network network, FromMessage(request.network()));
   CURVEGP_ASSIGN_OR_RETURN(const Expansion expansion,
-                           ComputeExpansion(network, request.network().patterns(), abandoned));
+                           ComputeExpansion(network, request.network().patterns(), cancelled));
   const Patterns& patterns = expansion.patterns;
   for (const Series& series : network.series) response.add_curves(series.name);
   response.mutable_sites()->Add(patterns.sites.begin(), patterns.sites.end());
@@ -69,8 +68,7 @@ absl::Status FindPatterns(const v1::FindPatternsRequest& request,
 }
 
 absl::Status PredictSites(const v1::PredictSitesRequest& request,
-                          v1::PredictSitesResponse& response,
-                          const std::function<bool()>& abandoned) {
+                          v1::PredictSitesResponse& response, const Cancelled& cancelled) {
   if (!request.missing() && !request.observed() && request.horizon() == 0) {
     return InvalidArgument("nothing is asked for: set missing, observed or horizon");
   }
@@ -81,7 +79,7 @@ absl::Status PredictSites(const v1::PredictSitesRequest& request,
                                       .horizon = request.horizon(),
                                       .level = LevelOf(request)};
   CURVEGP_ASSIGN_OR_RETURN(const std::vector<SiteCurve> curves,
-                           curvegp::PredictSites(network, options, abandoned));
+                           curvegp::PredictSites(network, options, cancelled));
   for (const SiteCurve& curve : curves) {
     v1::SiteCurve& message = *response.add_curves();
     message.set_site(static_cast<int>(curve.site));
@@ -99,14 +97,13 @@ absl::Status PredictSites(const v1::PredictSitesRequest& request,
 }
 
 absl::Status ValidateSites(const v1::ValidateSitesRequest& request,
-                           v1::ValidateSitesResponse& response,
-                           const std::function<bool()>& abandoned) {
+                           v1::ValidateSitesResponse& response, const Cancelled& cancelled) {
   CURVEGP_ASSIGN_OR_RETURN(const Network network, FromMessage(request.network()));
   const SiteValidationOptions options{.patterns = request.network().patterns(),
                                       .folds = request.folds(),
                                       .level = LevelOf(request)};
   CURVEGP_ASSIGN_OR_RETURN(const SiteValidation validation,
-                           curvegp::ValidateSites(network, options, abandoned));
+                           curvegp::ValidateSites(network, options, cancelled));
   response.mutable_sites()->Add(validation.sites.begin(), validation.sites.end());
   response.set_folds(static_cast<int>(validation.folds));
   for (const MethodScore& score : validation.scores) {

@@ -86,9 +86,9 @@ void Describe(const Model& model, v1::GetModelResponse& response) {
 }
 
 absl::Status Explain(const Model& model, const v1::ExplainRequest& request,
-                     v1::ExplainResponse& response, const Cancelled& abandoned) {
+                     v1::ExplainResponse& response, const Cancelled& cancelled) {
   CURVEGP_ASSIGN_OR_RETURN(const Explanation explanation,
-                           model.Explain(request.target(), abandoned));
+                           model.Explain(request.target(), cancelled));
   response.set_target(explanation.target);
   for (const Profile& profile : explanation.sensitivities) {
     Write(profile, *response.add_sensitivities());

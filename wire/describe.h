@@ -11,6 +11,6 @@ namespace curvegp::wire {
 void Describe(const Model& model, v1::GetModelResponse& response);
 
 absl::Status Explain(const Model& model, const v1::ExplainRequest& request,
-                     v1::ExplainResponse& response, const Cancelled& abandoned = {});
+                     v1::ExplainResponse& response, const Cancelled& cancelled = {});
 
 }  // namespace curvegp::wire

@@ -27,7 +27,7 @@ size_t KrigingMemory(const v1::KrigeRequest& request) {
 }
 
 absl::Status Krige(const v1::KrigeRequest& request, v1::KrigeResponse& response,
-                   const std::function<bool()>& abandoned) {
+                   const Cancelled& cancelled) {
   CURVEGP_ASSIGN_OR_RETURN(const TimeModel model, FromMessage(request.model()));
   KrigingQuery query{
       .model = model, .derivative = request.derivative(), .times = ToList(request.at())};
@@ -35,7 +35,7 @@ absl::Status Krige(const v1::KrigeRequest& request, v1::KrigeResponse& response,
   for (const v1::TimeInterval& interval : request.integrals()) {
     query.integrals.push_back({interval.start(), interval.end()});
   }
-  CURVEGP_ASSIGN_OR_RETURN(const Kriging result, curvegp::Krige(query, abandoned));
+  CURVEGP_ASSIGN_OR_RETURN(const Kriging result, curvegp::Krige(query, cancelled));
   AddValues(result.points, *response.mutable_points());
   AddValues(result.integrals, *response.mutable_integrals());
   ToMessage(result.model, *response.mutable_model());

@@ -1,9 +1,8 @@
 // The one path to a kriging: the server and the command line both come through here.
 #pragma once
 
-#include <functional>
-
 #include "absl/status/status.h"
+#include "curvegp/core/cancelled.h"
 #include "curvegp/v1/kriging.pb.h"
 
 namespace curvegp::wire {
@@ -12,6 +11,6 @@ namespace curvegp::wire {
 size_t KrigingMemory(const v1::KrigeRequest& request);
 
 absl::Status Krige(const v1::KrigeRequest& request, v1::KrigeResponse& response,
-                   const std::function<bool()>& abandoned = {});
+                   const Cancelled& cancelled = {});
 
 }  // namespace curvegp::wire

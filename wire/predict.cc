@@ -5,20 +5,11 @@
 #include "curvegp/core/cancelled.h"
 #include "curvegp/core/status.h"
 #include "curvegp/wire/doubles.h"
-#include "curvegp/wire/limits.h"
 #include "curvegp/wire/predict_demand.h"
 #include "curvegp/wire/samples.h"
 
 namespace curvegp::wire {
 namespace {
-
-absl::Status CheckAnswerSize(const Model& model, size_t samples) {
-  const size_t points = AnsweredPoints(model.info());
-  if (samples * points <= kMaxAnsweredPoints) return absl::OkStatus();
-  return Error(absl::StatusCode::kOutOfRange,
-               "each answer has {} points, so a call takes up to {} samples, not {}. Split it.",
-               points, kMaxAnsweredPoints / points, samples);
-}
 
 void WriteAnswer(const Estimate& estimate, v1::Estimate& message) {
   message.set_mean(estimate.mean);
@@ -106,16 +97,9 @@ absl::Status PredictSlice(const Model& model, const v1::PredictRequest& request,
 
 }  // namespace
 
-absl::Status CheckBatchSize(size_t samples) {
-  if (samples <= kMaxSamples) return absl::OkStatus();
-  return InvalidArgument("the batch has {} samples, and the limit is {}. Split it.", samples,
-                         kMaxSamples);
-}
-
 absl::Status Predict(const Model& model, const v1::PredictRequest& request,
                      v1::PredictResponse& response, const Cancelled& cancelled) {
-  CURVEGP_RETURN_IF_ERROR(CheckBatchSize(request.samples_size()));
-  CURVEGP_RETURN_IF_ERROR(CheckAnswerSize(model, request.samples_size()));
+  CURVEGP_RETURN_IF_ERROR(CheckBatch(model.info(), request.samples_size()));
   SampleReader reader;
   SampleWork work(model);
   while (true) {

@@ -8,8 +8,6 @@
 
 namespace curvegp::wire {
 
-absl::Status CheckBatchSize(size_t samples);
-
 inline double LevelOf(const v1::PredictRequest& request) {
   return request.level() == 0 ? kDefaultLevel : request.level();
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "curvegp/core/models/model_parts.h"
+#include "curvegp/core/status.h"
 #include "curvegp/wire/limits.h"
 #include "curvegp/wire/samples.h"
 
@@ -12,6 +13,14 @@ namespace {
 // What handling a sample and resampling or answering a point cost, counted as multiplications.
 constexpr size_t kSampleCost = 10'000;
 constexpr size_t kPointCost = 50;
+
+// The points of the curves and the class probabilities that a model predicts for one sample.
+size_t AnsweredPoints(const ModelInfo& info) {
+  size_t points = 0;
+  for (const TargetInfo& target : info.targets)
+    points += target.grid.size() + target.classes.size();
+  return points;
+}
 
 size_t WorkOfSample(const Model& model, size_t points, bool imputed) {
   return kSampleCost + (imputed ? model.ImputationCost(points) : model.PredictionCost()) +
@@ -47,10 +56,6 @@ size_t ModelBytes(const ModelInfo& info) {
   return bytes;
 }
 
-bool IsRefused(const ModelInfo& info, size_t samples) {
-  return samples > kMaxSamples || samples * AnsweredPoints(info) > kMaxAnsweredPoints;
-}
-
 Demand Total(const ModelInfo& info, size_t samples, size_t points, size_t work, size_t id_bytes,
              size_t sample_bytes) {
   // A slice holds copies of its samples' points and of its answers.
@@ -65,23 +70,31 @@ Demand Total(const ModelInfo& info, size_t samples, size_t points, size_t work, 
 
 }  // namespace
 
-size_t AnsweredPoints(const ModelInfo& info) {
-  size_t points = 0;
-  for (const TargetInfo& target : info.targets)
-    points += target.grid.size() + target.classes.size();
-  return points;
+absl::Status CheckBatchSize(size_t samples) {
+  if (samples <= kMaxSamples) return absl::OkStatus();
+  return InvalidArgument("the batch has {} samples, and the limit is {}. Split it.", samples,
+                         kMaxSamples);
+}
+
+absl::Status CheckBatch(const ModelInfo& info, size_t samples) {
+  CURVEGP_RETURN_IF_ERROR(CheckBatchSize(samples));
+  const size_t points = AnsweredPoints(info);
+  if (samples * points <= kMaxAnsweredPoints) return absl::OkStatus();
+  return Error(absl::StatusCode::kOutOfRange,
+               "each answer has {} points, so a call takes up to {} samples, not {}. Split it.",
+               points, kMaxAnsweredPoints / points, samples);
 }
 
 Demand BatchDemand(const Model& model, size_t samples, size_t points, size_t id_bytes,
                    bool imputed) {
-  if (IsRefused(model.info(), samples)) return {};
+  if (!CheckBatch(model.info(), samples).ok()) return {};
   return Total(model.info(), samples, samples * points,
                samples * WorkOfSample(model, points, imputed), samples * id_bytes,
                BytesOfSample(model, points));
 }
 
 Demand PredictDemand(const Model& model, const v1::PredictRequest& request) {
-  if (IsRefused(model.info(), request.samples_size())) return {};
+  if (!CheckBatch(model.info(), request.samples_size()).ok()) return {};
   SampleWork each(model);
   size_t work = 0;
   size_t points = 0;

@@ -11,8 +11,9 @@ namespace curvegp::wire {
 // whole.
 inline constexpr size_t kSliceCost = 50'000'000;
 
-// The points of the curves and the class probabilities that a model predicts for one sample.
-size_t AnsweredPoints(const ModelInfo& info);
+absl::Status CheckBatchSize(size_t samples);
+// Likewise, and OutOfRange if the predicted curves would be too large.
+absl::Status CheckBatch(const ModelInfo& info, size_t samples);
 
 // For `samples` that each have `points` measured points and an id of `id_bytes`. Nothing for a
 // batch that Predict refuses for its size.

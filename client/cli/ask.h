@@ -1,9 +1,8 @@
 #pragma once
 
-#include <functional>
-
 #include "curvegp/client/cli/server_flags.h"
 #include "curvegp/client/client.h"
+#include "curvegp/core/cancelled.h"
 #include "curvegp/core/status.h"
 
 namespace curvegp::cli {
@@ -12,8 +11,7 @@ namespace curvegp::cli {
 template <typename Request, typename Response>
 absl::StatusOr<Response> Ask(const ServerFlags& server, const Request& request,
                              absl::StatusOr<Response> (Client::*there)(const Request&) const,
-                             absl::Status (*here)(const Request&, Response&,
-                                                  const std::function<bool()>&)) {
+                             absl::Status (*here)(const Request&, Response&, const Cancelled&)) {
   if (!server.address.empty()) {
     CURVEGP_ASSIGN_OR_RETURN(const Client client, Client::Connect(server.address, server.options));
     return (client.*there)(request);

@@ -83,12 +83,7 @@ Command AddPredict(CLI::App& app) {
   command->add_option("--level", flags->level, "The probability that an interval holds")
       ->check(CheckLevel)
       ->capture_default_str();
-  CLI::Option* server = AddServerFlags(*command, flags->server);
-  command
-      ->add_option("--model-version", flags->version,
-                   "Pin a version or a fingerprint; the highest version by default")
-      ->needs(server)
-      ->group(server->get_group());
+  AddServedModelFlags(*command, flags->server, flags->version);
   command->footer(
       "Writes CSV, a row per sample and target:\n"
       "  id,target,mean,stddev,lower,upper,outlier,t2,q,model,note\n"

@@ -32,4 +32,13 @@ CLI::Option* AddServerFlags(CLI::App& command, ServerFlags& flags) {
   return server;
 }
 
+void AddServedModelFlags(CLI::App& command, ServerFlags& flags, std::string& version) {
+  CLI::Option* server = AddServerFlags(command, flags);
+  command
+      .add_option("--model-version", version,
+                  "Pin a version or a fingerprint; the highest version by default")
+      ->needs(server)
+      ->group(server->get_group());
+}
+
 }  // namespace curvegp::cli

@@ -17,4 +17,7 @@ struct ServerFlags {
 // Returns --server, for other flags to depend on.
 CLI::Option* AddServerFlags(CLI::App& command, ServerFlags& flags);
 
+// Those, and --model-version.
+void AddServedModelFlags(CLI::App& command, ServerFlags& flags, std::string& version);
+
 }  // namespace curvegp::cli

@@ -83,12 +83,7 @@ Command AddSuggest(CLI::App& app) {
   parser->add_option("--count", flags->count, "How many measurements to rank")
       ->check(CLI::Range(1, kMostSuggestions))
       ->capture_default_str();
-  CLI::Option* server = AddServerFlags(*parser, flags->server);
-  parser
-      ->add_option("--model-version", flags->version,
-                   "Pin a version or a fingerprint; the highest version by default")
-      ->needs(server)
-      ->group(server->get_group());
+  AddServedModelFlags(*parser, flags->server, flags->version);
   parser->footer(
       "Writes CSV, a row per measurement, the best first:\n"
       "  id,target,rank,curve,position,expected_error,current_error,complete_error\n"

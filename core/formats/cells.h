@@ -7,11 +7,12 @@
 
 namespace curvegp {
 
-// `text` without the spaces, tabs, NULs and other control characters around it.
+// A space, a tab, a NUL or another control character.
+inline bool IsBlank(unsigned char c) { return c <= ' '; }
+
 inline std::string_view Trim(std::string_view text) {
-  const auto blank = [](unsigned char c) { return c <= ' '; };
-  while (!text.empty() && blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && blank(text.back())) text.remove_suffix(1);
+  while (!text.empty() && IsBlank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && IsBlank(text.back())) text.remove_suffix(1);
   return text;
 }
 

@@ -11,8 +11,6 @@
 namespace curvegp {
 namespace {
 
-bool IsBlank(unsigned char c) { return c <= ' '; }
-
 bool IsSeparator(char c, char separator) {
   return separator == kBlanks ? IsBlank(c) : c == separator;
 }

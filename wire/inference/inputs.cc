@@ -7,7 +7,6 @@
 #include "curvegp/core/status.h"
 #include "curvegp/wire/inference/tensors.h"
 #include "curvegp/wire/limits.h"
-#include "curvegp/wire/predict.h"
 #include "curvegp/wire/predict_demand.h"
 #include "fmt/ranges.h"
 
